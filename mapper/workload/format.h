@@ -20,6 +20,8 @@ enum class Rounding { nearest_even, toward_zero };
 constexpr auto names(Rounding) { return name_list("nearest_even", "toward_zero"); }
 
 constexpr Int kSumBytes = 4;
+// No floating-point format overflows below this, which is fp16's limit.
+constexpr float kLeastOverflow = 65520;
 
 constexpr bool is_integer(Format format) { return format <= Format::int32; }
 constexpr Format sum_format(Format format) {

@@ -29,7 +29,11 @@ struct Layer {
   Layout input_layout, weight_layout, output_layout;
   TensorSource input, weight, bias;
   std::string from;  // the earlier layer whose output is the input
+  std::string gap;   // of a model's layer: why no run gives its node's true output, if none does
 };
+
+enum class Operand { input, weight, bias };
+constexpr auto names(Operand) { return name_list("input", "weight", "bias"); }
 
 // These validate the shape and set PyTorch's layouts. `rank` counts the spatial axes, which are the
 // last of conv.axes.
@@ -43,11 +47,21 @@ struct Unmodelled {
   std::string op;
 };
 
+// A model's first output. Without a gap, it is the elements of a layer's output in another shape.
+struct ModelOutput {
+  std::string name;
+  std::string gap{};  // why no run gives it
+  std::string layer{};
+  Shape shape{};
+};
+
 struct Workload {
   std::string name;
   std::vector<Layer> layers;
   std::vector<Unmodelled> unmodelled{};
   std::vector<std::string> notices{};  // what the user should know of how the file was read
+  // Only for a model that was given inputs. No generated tensor may then stand in for its values.
+  std::optional<ModelOutput> output{};
 };
 
 }  // namespace systole

@@ -106,6 +106,16 @@ void Tensor::write(Int first, std::span<const double> values) {
     }
   }
   encode(values, format_, bytes_.data() + first * bytes_of(format_));
+  if (is_integer(format_)) return;
+  for (Int i = 0; i < std::ssize(values); ++i) {
+    if (std::abs(values[i]) < kLeastOverflow || !std::isfinite(values[i])) continue;
+    double stored = 0;
+    read(first + i, {&stored, 1});
+    if (std::isfinite(stored)) continue;
+    throw InputError("element {} is {}, which overflows {}{}", first + i, values[i],
+                     name_of(format_),
+                     format_ == Format::fp16 ? "; bf16 and fp32 have a wider range" : "");
+  }
 }
 
 Tensor Tensor::converted(Format format) const {

@@ -32,8 +32,8 @@ class Tensor {
   void read(Int first, std::span<double> values) const;
   std::vector<double> values() const;
 
-  // Rounds to a floating-point format. Throws InputError, which names the element, for a value
-  // that an integer format cannot hold exactly.
+  // Rounds to a floating-point format. Throws InputError, which names the element, for a finite
+  // value that would overflow it, or one that an integer format cannot hold exactly.
   void write(Int first, std::span<const double> values);
 
   Tensor converted(Format format) const;  // as `write` does

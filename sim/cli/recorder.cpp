@@ -21,6 +21,7 @@ void Recorder::listen(SimulateOptions& options) {
   if (waves_) options.waves = waves_->temporary_path();
   if (!traces_.empty()) options.on_event = std::bind_front(&Recorder::add_event, this);
   if (destinations_.tensors) options.on_output = std::bind_front(&Recorder::add_output, this);
+  if (!bundle_) options.output_of = report_.results.layers.back().layer.name;
 }
 
 void Recorder::add_event(const Layer& layer, Event event) {
@@ -45,7 +46,7 @@ void Recorder::end_layer() {
 
 void Recorder::add_output(const Layer& layer, const Tensor& tensor) {
   if (bundle_) return bundle_->add(layer.name, tensor);
-  if (layer.name == report_.results.layers.back().layer.name) last_output_ = tensor;
+  output_ = tensor;
 }
 
 void Recorder::commit() {
@@ -53,7 +54,7 @@ void Recorder::commit() {
   for (const auto& trace : traces_) trace->commit();
   if (waves_) waves_->commit();
   if (bundle_) bundle_->commit();
-  if (last_output_) write_npy(*destinations_.tensors, *last_output_);
+  if (output_) write_npy(*destinations_.tensors, *output_);
 }
 
 }  // namespace systole

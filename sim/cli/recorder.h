@@ -32,7 +32,7 @@ class Recorder {
   std::vector<std::unique_ptr<EventTrace>> traces_;
   std::optional<OutputFile> waves_;
   std::optional<NpzWriter> bundle_;
-  std::optional<Tensor> last_output_;
+  std::optional<Tensor> output_;
 
   const LayerResult* layer_ = nullptr;  // the one whose events are coming
   Int layer_start_ = 0;

@@ -7,6 +7,7 @@
 #include "sim/cli/job.h"
 #include "sim/cli/options.h"
 #include "sim/io/program_file.h"
+#include "sim/run/generate.h"
 #include "sim/run/outcome.h"
 
 namespace systole {
@@ -37,6 +38,10 @@ void simulate(Report& report, const SimulateOptions& options) {
     result.engines = simulate_program(report.program(result), result.layer, results.hardware,
                                       part_of(options, done, done + part));
     done += part;
+    if (!results.has_values()) continue;
+    for (const Operand each : operands_of(result.layer.conv)) {
+      results.generated.push_back({result.layer.name, each});
+    }
   }
 }
 

@@ -123,6 +123,27 @@ void simulate_every_lowering(Results& results, const Workload& workload,
   }
 }
 
+// A .npy file of a whole model that was given inputs holds the model's own output.
+std::optional<ModelOutput> output_to_save(const Arguments& arguments, const Workload& workload,
+                                          const Destinations& to) {
+  if (!to.tensors || to.tensors_of_all_layers() || arguments.has(option::kLayers)) return {};
+  if (workload.output && !workload.output->gap.empty()) {
+    throw InputError(
+        "{}: the output '{}' cannot be saved, because {}; with --layers, that of an earlier layer "
+        "can",
+        arguments.operands().front(), workload.output->name, workload.output->gap);
+  }
+  return workload.output;
+}
+
+void listen_for(const ModelOutput& output, SimulateOptions& options) {
+  options.output_of = output.layer;
+  options.on_output = [&output, save = options.on_output](const Layer& layer, Tensor tensor) {
+    tensor.reshape(output.shape);
+    save(layer, tensor);
+  };
+}
+
 }  // namespace
 
 std::vector<Option> workload_options(std::vector<Option> own) {
@@ -147,12 +168,14 @@ ExitStatus run_workload(const Arguments& arguments, ReportKind kind) {
                               options.lowering ? "--lowering is for the others"
                                                : "each lowering's column is searched for"));
   }
+  const std::optional<ModelOutput> output = output_to_save(arguments, workload, job.destinations());
   job.prepare();
 
   Report report;
   report.results = map_with_progress(workload, hardware, options);
   report.program = [&](const LayerResult& result) { return program_of(result, hardware); };
-  return job.finish(report, [&](const SimulateOptions& simulation) {
+  return job.finish(report, [&](SimulateOptions simulation) {
+    if (output) listen_for(*output, simulation);
     if (kind == ReportKind::compare && simulation.engines.back() != Engine::analytic) {
       simulate_every_lowering(report.results, workload, simulation);
     } else {

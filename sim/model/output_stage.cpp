@@ -65,9 +65,8 @@ void OutputStage::finish_values(std::span<float> sums) {
   for (float& sum : sums) sum = std::isnan(sum) ? std::numeric_limits<float>::quiet_NaN() : sum;
   encode<float>(sums, finish_.format, outputs_.data(), finish_.rounding);
 
-  // No narrower format overflows below fp16's limit, which spares most sums the second look.
   for (const float sum : sums) {
-    if (std::abs(sum) < 65520 || !std::isfinite(sum)) continue;
+    if (std::abs(sum) < kLeastOverflow || !std::isfinite(sum)) continue;
     saturated_ += !std::isfinite(float_value(float_bits(sum, finish_.format), finish_.format));
   }
 }

@@ -151,6 +151,14 @@ Json total_json(const Results& results, bool with_lowerings) {
   return json;
 }
 
+void add_values(Json& json, const std::vector<Generated>& generated) {
+  json["values"] = generated.empty() ? "given" : "generated";
+  Json& tensors = json["generated"] = Json::array();
+  for (const auto& [layer, operand] : generated) {
+    tensors.push_back({{"layer", layer}, {"tensor", name_of(operand)}});
+  }
+}
+
 }  // namespace
 
 Json report_document(const Report& report, LoweringsOf lowerings) {
@@ -168,6 +176,7 @@ Json report_document(const Report& report, LoweringsOf lowerings) {
   for (const auto& [name, op] : results.unmodelled) {
     json["unmodelled"].push_back({{"name", name}, {"op", op}});
   }
+  if (results.has_values()) add_values(json, results.generated);
   for (const LayerResult& result : results.layers) {
     Json layer = layer_json(report, result.layer, result.outcome, result.engines);
     if (lowerings >= (result.layer.conv.transposed ? LoweringsOf::transposed : LoweringsOf::all))

@@ -122,6 +122,22 @@ std::string verdict(const Report& report) {
 
 }  // namespace
 
+std::string values_note(const Results& results) {
+  constexpr std::size_t kMostNames = 4;
+  if (results.generated.empty()) return "All tensors were given; none was generated.";
+  std::map<Operand, std::vector<std::string>> layers;
+  for (const auto& [layer, operand] : results.generated) layers[operand].push_back(layer);
+  std::vector<std::string> lists;
+  for (auto& [operand, some] : layers) {
+    const std::size_t count = some.size();
+    some.resize(std::min(count, kMostNames));
+    lists.push_back(
+        fmt::format("the {} of {}{}", name_of(operand), fmt::join(some, ", "),
+                    count > kMostNames ? " and " + counted(count - kMostNames, "more layer") : ""));
+  }
+  return fmt::format("The values come from generated tensors: {}.", fmt::join(lists, "; "));
+}
+
 std::string unmodelled_note(std::span<const Unmodelled> nodes) {
   if (nodes.empty()) return "";
   std::map<std::string, Int> counts;
@@ -141,6 +157,7 @@ std::string terminal_report(const Report& report) {
                                              : layer_table(report) + '\n' + summary(results);
   text += unmodelled_note(results.unmodelled);
   if (results.engines.size() > 1) text += '\n' + engine_table(results) + '\n';
+  if (results.has_values()) text += paragraph(values_note(results));
   return text + saturation_notes(results) + verdict(report);
 }
 

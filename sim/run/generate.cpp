@@ -122,6 +122,11 @@ std::optional<Level> level_of(const std::optional<Tensor>& tensor) {
 
 }  // namespace
 
+std::vector<Operand> operands_of(const Convolution& conv) {
+  if (conv.bias) return {Operand::input, Operand::weight, Operand::bias};
+  return {Operand::input, Operand::weight};
+}
+
 Finish nominal_finish(const Layer& layer, const Hardware& hardware) {
   const Hardware own = hardware_for(layer, hardware);
   Finish finish{layer.relu, 0, layer.clip, own.output_format(), own.output.rounding};
@@ -151,9 +156,12 @@ LayerData layer_data(const Layer& layer, const Hardware& hardware, std::uint64_t
   std::optional<Tensor> bias = read(layer.bias, sum_format(format));
 
   LayerData data{{}, nominal_finish(layer, hardware)};
-  const bool all_given = input && weight && (bias || !conv.bias);
-  const Plan plan = all_given ? Plan(conv, format, {}, {})
-                              : Plan(conv, format, level_of(input), level_of(weight));
+  const std::array given{input.has_value(), weight.has_value(), bias.has_value()};
+  for (const Operand each : operands_of(conv)) {
+    if (!given[static_cast<int>(each)]) data.generated.push_back(each);
+  }
+  const Plan plan = data.generated.empty() ? Plan(conv, format, {}, {})
+                                           : Plan(conv, format, level_of(input), level_of(weight));
   if (is_integer(format) && !layer.shift && !(input && weight)) {
     // Outputs wider than the array's format do not saturate to it, so they must surely fit.
     const Int spare_bytes =

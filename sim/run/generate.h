@@ -12,6 +12,7 @@ namespace systole {
 struct LayerData {
   Operands operands;
   Finish finish;
+  std::vector<Operand> generated{};
 };
 
 // Reads the tensors that the layer gives and generates the others, from the seed and its name.
@@ -20,6 +21,9 @@ struct LayerData {
 // outputs are also to fit the array's format.
 LayerData layer_data(const Layer& layer, const Hardware& hardware, std::uint64_t seed,
                      std::optional<Tensor> input = {}, bool feeds = false);
+
+// The operands that `layer_data` generates for a layer that gives none.
+std::vector<Operand> operands_of(const Convolution& conv);
 
 // The settings that go with generated tensors, without making any.
 Finish nominal_finish(const Layer& layer, const Hardware& hardware);

@@ -31,7 +31,8 @@ void load(Archive& archive, Tensor& tensor) {
 
 template <typename Archive>
 void serialize(Archive& archive, LayerRun& run) {
-  archive(cereal::binary_data(&run.finish, sizeof run.finish), run.trial.engines, run.trial.output);
+  archive(cereal::binary_data(&run.finish, sizeof run.finish), run.generated, run.trial.engines,
+          run.trial.output);
 }
 
 std::string to_bytes(const LayerRun& run) {

@@ -9,6 +9,7 @@ namespace systole {
 // What comes back from simulating a layer, possibly from another process.
 struct LayerRun {
   Finish finish;
+  std::vector<Operand> generated;
   Trial trial;
 };
 

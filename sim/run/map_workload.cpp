@@ -2,6 +2,7 @@
 #include <tbb/parallel_for_each.h>
 
 #include <atomic>
+#include <set>
 #include <thread>
 
 #include "mapper/lower/emit.h"
@@ -60,8 +61,10 @@ std::vector<const Layer*> selected_layers(const Workload& workload, const MapOpt
     throw InputError("{}: no layer matches '{}' with its whole name; * stands for any text",
                      workload.name, options.layers);
   }
+  std::set<std::string_view> names;
+  for (const Layer& layer : workload.layers) names.insert(layer.name);
   for (const auto& entry : options.mappings) {
-    if (std::ranges::count(workload.layers, entry.first, &Layer::name) == 0) {
+    if (!names.contains(entry.first)) {
       throw InputError("{}: there is a mapping for '{}', but {} has no such layer",
                        options.mappings_source, entry.first, workload.name);
     }

@@ -69,6 +69,12 @@ struct LayerResult {
   Check check() const;
 };
 
+// A tensor that was made up from the seed.
+struct Generated {
+  std::string layer;
+  Operand operand;
+};
+
 struct Results {
   std::string workload;
   Hardware hardware;
@@ -76,7 +82,10 @@ struct Results {
   std::vector<LayerResult> layers;
   std::vector<Unmodelled> unmodelled;
   Objective objective = Objective::cycles;
+  std::vector<Generated> generated{};  // also of layers that ran only to feed the selected ones
 
+  bool has_values() const;
+  // Throws InputError if a count would pass 2^63 - 1.
   Figures total() const;
   // Nothing if some layer does not fit under that lowering.
   std::optional<Figures> total(Lowering lowering) const;

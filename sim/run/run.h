@@ -34,17 +34,23 @@ struct SimulateOptions {
   std::optional<Int> jobs{};  // the most layers to run at once; nothing: one for each core
   std::optional<std::filesystem::path> rtl_dir{};
   std::optional<std::filesystem::path> waves{};  // a VCD file of the `rtl` engine's array
+  std::optional<std::string> output_of{};        // the only layer that `on_output` hears of
   // Each of these may be empty.
   std::function<void(const std::string&)> on_notice{};
   std::function<void(double)> on_progress{};  // the share done, from 0 to 1; may throw to stop
   std::function<void(const Layer&, const Tensor&)>
       on_output{};                                             // in layer order and the op's layout
   std::function<void(const Layer&, const Event&)> on_event{};  // of the last of `engines`
+
+  bool hears(const Layer& layer) const {
+    return on_output && output_of.value_or(layer.name) == layer.name;
+  }
 };
 
 // Runs each mapped layer on the engines, and fills in its `finish` and `engines`. An engine that
 // differs from another or from the golden reference, or that deadlocks, fails the layer's check.
-// `workload` supplies the layers that `from` needs and the selection left out.
+// `workload` supplies the layers that `from` needs and the selection left out. For a model that was
+// given inputs, `on_output` hears only true values: where there are none, this throws InputError.
 void simulate_workload(Results& results, const Workload& workload, const SimulateOptions& options);
 
 // Validates any program, and runs it for a layer's tensors on the engines.

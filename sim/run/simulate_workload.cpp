@@ -9,6 +9,7 @@
 #include "sim/run/generate.h"
 #include "sim/run/layer_run.h"
 #include "sim/run/outcome.h"
+#include "sim/run/task.h"
 
 namespace systole {
 namespace {
@@ -55,56 +56,42 @@ class Progress {
   Int total_ = 1;
 };
 
-// A layer to simulate: one that was selected, or one whose output a selected one needs.
-struct Task {
-  const Layer* layer;
-  LayerResult* result;
-  Int readers = 0;  // later tasks that have yet to take its output
-  std::optional<Tensor> output{};
-};
-
-std::vector<Task> tasks_of(Results& results, const Workload& workload, bool with_values) {
-  std::map<std::string, LayerResult*> selected;
-  for (LayerResult& result : results.layers) selected[result.layer.name] = &result;
-  std::map<std::string, Int> readers;
-  std::vector<Task> tasks;
-  for (auto layer = workload.layers.rbegin(); layer != workload.layers.rend(); ++layer) {
-    if (!selected.contains(layer->name) && !readers.contains(layer->name)) continue;
-    tasks.push_back({&*layer, selected[layer->name], readers[layer->name]});
-    if (with_values && !layer->from.empty()) ++readers[layer->from];
-  }
-  std::ranges::reverse(tasks);
-  return tasks;
-}
-
 class Runner {
  public:
   Runner(Results& results, const Workload& workload, const SimulateOptions& options)
-      : workload_(workload),
+      : results_(results),
+        workload_(workload),
         hardware_(results.hardware),
         options_(options),
-        tasks_(tasks_of(results, workload, computes(options))) {
-    for (const Task& task : tasks_) {
-      if (task.result) progress_.expect(engines_.work(task.result->outcome.mapped.counters));
-    }
+        tasks_(tasks_of(results, workload, options)) {
+    for (const Task& task : tasks_) progress_.expect(work(task));
   }
 
   void run_in_turn() {
     for (Task& task : tasks_) finish(task, simulate(task, take_input(task)));
   }
 
-  // Starts tasks in order as their inputs appear, and finishes them in order.
+  // Starts tasks in order as their inputs appear, and finishes them in order. A fork takes about
+  // one unit of work for each layer in memory, so a task with less than that runs here.
   void run_side_by_side(Int jobs) {
     Children children;
+    std::map<Int, LayerRun> ran_here;
     for (Int started = 0, finished = 0; finished < std::ssize(tasks_);) {
-      for (; started < std::ssize(tasks_) && children.running() < jobs; ++started) {
-        const Task& task = tasks_[started];
-        if (const Task* from = producer(task); from && from >= &tasks_[finished]) break;
-        std::optional<Tensor> input = take_input(task);
-        children.start(started, [&] { return to_bytes(simulate(task, std::move(input))); });
-      }
-      if (std::optional<std::string> bytes = children.take(finished)) {
+      const auto can_start = [&](const Task& task) {
+        return (!task.producer || *task.producer < finished) && children.running() < jobs;
+      };
+      if (auto run = ran_here.extract(finished)) {
+        finish(tasks_[finished++], std::move(run.mapped()));
+      } else if (std::optional<std::string> bytes = children.take(finished)) {
         finish(tasks_[finished++], from_bytes(std::move(*bytes)));
+      } else if (started < std::ssize(tasks_) && can_start(tasks_[started])) {
+        const Task& task = tasks_[started];
+        std::optional<Tensor> input = take_input(task);
+        if (task.result && work(task) < std::ssize(workload_.layers)) {
+          ran_here.emplace(started++, simulate(task, std::move(input)));
+        } else {
+          children.start(started++, [&] { return to_bytes(simulate(task, std::move(input))); });
+        }
       } else {
         children.wait();
         progress_.add(0);
@@ -113,49 +100,51 @@ class Runner {
   }
 
  private:
-  Task* producer(const Task& task) {
-    if (task.layer->from.empty() || !computes(options_)) return nullptr;
-    return &*std::ranges::find(tasks_, task.layer->from,
-                               [](const Task& each) { return each.layer->name; });
+  Int work(const Task& task) const {
+    return task.result ? engines_.work(task.result->outcome.mapped.counters) : 0;
   }
 
-  // After a deadlock there is no output, and the reader goes on with a generated input.
   std::optional<Tensor> take_input(const Task& task) {
-    Task* from = producer(task);
-    if (!from) return std::nullopt;
-    return --from->readers == 0 ? std::exchange(from->output, std::nullopt) : from->output;
+    if (!task.producer) return std::nullopt;
+    Task& from = tasks_[*task.producer];
+    return --from.readers == 0 ? std::exchange(from.output, std::nullopt) : from.output;
   }
 
   LayerRun simulate(const Task& task, std::optional<Tensor> input) const {
     const Layer& layer = *task.layer;
+    // After a deadlock there is no output. Its readers are still checked, but give none either.
+    const bool cut_off = task.producer && !input;
     try {
       const LayerData data = computes(options_) ? layer_data(layer, hardware_, options_.seed,
-                                                             std::move(input), feeds(layer))
+                                                             std::move(input), task.feeds)
                                                 : LayerData{{}, task.result->finish};
+      if (task.must_be_true && !cut_off && !data.generated.empty()) {
+        throw InputError(
+            "no true output can be saved, because an {} array cannot hold its {} tensor; use --set "
+            "array.format=fp32",
+            name_of(hardware_.array.format), name_of(data.generated.front()));
+      }
       const MappedLayer mapped = task.result
                                      ? task.result->outcome.mapped
                                      : best_mapping(layer.conv, hardware_for(layer, hardware_));
       const Program program = emit(layer.conv, mapped.mapping, hardware_.array.format, data.finish);
       LayerRun run{
-          data.finish,
+          data.finish, data.generated,
           (task.result ? engines_ : quickest_).run(program, layer, data.operands, mapped.counters)};
-      if (task.readers == 0 && !options_.on_output) run.trial.output.reset();
+      if (cut_off || (task.readers == 0 && !task.heard)) run.trial.output.reset();
       return run;
     } catch (const InputError& error) {
       throw InputError("{}: layer '{}': {}", workload_.name, layer.name, error.what());
     }
   }
 
-  bool feeds(const Layer& layer) const {
-    return std::ranges::count(workload_.layers, layer.name, &Layer::from) > 0;
-  }
-
   void finish(Task& task, LayerRun run) {
     const Layer& layer = *task.layer;
+    for (const Operand each : run.generated) results_.generated.push_back({layer.name, each});
     if (run.trial.output)
       task.output = layer.output_layout.from_machine(std::move(*run.trial.output));
+    if (task.output && task.heard) options_.on_output(layer, *task.output);
     if (LayerResult* result = task.result) {
-      if (task.output && options_.on_output) options_.on_output(layer, *task.output);
       result->finish = run.finish;
       result->engines = std::move(run.trial.engines);
       // The figures are those of the first engine, unless that did not reach the end.
@@ -174,6 +163,7 @@ class Runner {
     return options;
   }
 
+  Results& results_;
   const Workload& workload_;
   const Hardware& hardware_;
   const SimulateOptions& options_;
@@ -188,6 +178,7 @@ class Runner {
 
 void simulate_workload(Results& results, const Workload& workload, const SimulateOptions& options) {
   results.engines = options.engines;
+  results.generated.clear();
   if (!computes(options) && !options.on_event) return;
   for (const LayerResult& result : results.layers) {
     if (computes(options)) require_computable(result.layer, results.hardware);
@@ -218,7 +209,7 @@ std::vector<EngineResult> simulate_program(const Program& program, const Layer& 
   const Operands operands =
       computes(options) ? layer_data(layer, hardware, options.seed).operands : Operands{};
   Trial trial = engines.run(program, layer, operands, expected);
-  if (trial.output && options.on_output) {
+  if (trial.output && options.hears(layer)) {
     options.on_output(layer, layer.output_layout.from_machine(std::move(*trial.output)));
   }
   return std::move(trial.engines);

@@ -1,6 +1,7 @@
 #include "sim/io/onnx/import.h"
 
 #include "sim/io/input_file.h"
+#include "sim/io/onnx/lineage.h"
 #include "sim/io/onnx/node_layer.h"
 #include "sim/io/onnx/tensors.h"
 #include "sim/io/spelling.h"
@@ -9,7 +10,7 @@ namespace systole {
 namespace onnx_import {
 namespace {
 
-// An integer array cannot hold a model's fractions, and gets generated numbers instead. Those of a
+// An array whose format cannot hold a model's constants gets generated numbers instead. Those of a
 // file that the user gave are never replaced.
 TensorSource source_of(const std::optional<Value>& known, const Shape& shape, bool from_user,
                        const std::string& place) {
@@ -39,10 +40,16 @@ class Importer {
       : workload_(workload), tensors_(graph, options, workload.notices) {
     count_readers(graph);
     visit(graph);
+    const auto is_open = [&](const Declaration& input) {
+      return !graph.initializers.contains(input.name);
+    };
+    if (!options.inputs.empty() || std::ranges::none_of(graph.inputs, is_open)) {
+      workload.output = first_output(graph);
+    }
   }
 
   void finish(const std::string& source) {
-    for (auto& [made, node, real] : layers_) {
+    for (auto& [made, node] : layers_) {
       Layer& layer = made.layer;
       const auto operand = [&, &each = *node](const std::optional<Value>& value, const Shape& shape,
                                               std::size_t input) {
@@ -62,8 +69,21 @@ class Importer {
   struct Entry {
     NodeLayer made;
     const Node* node;
-    bool real;  // its output follows from the model's weights and an input that the user gave
   };
+
+  ModelOutput first_output(const Graph& graph) const {
+    if (graph.outputs.empty()) return {"", "the model declares no output"};
+    const std::string& name = graph.outputs.front().name;
+    try {
+      const auto [layer, gap] = lineage_.of(name);
+      if (!gap.empty()) return {name, gap};
+      require(layer && tensors_.at(name).value, "no layer gives it");
+      return {name, "", layers_[*layer].made.layer.name,
+              checked_shape(tensors_.at(name).value->shape())};
+    } catch (const InputError& error) {
+      return {name, error.what()};
+    }
+  }
 
   void count_readers(const Graph& graph) {
     for (const Declaration& output : graph.outputs) ++readers_[output.name];
@@ -80,8 +100,11 @@ class Importer {
       at_place(describe(node), [&] {
         if (makes_layer(node)) return add_layer(node);
         if (node.op == "If" && take_branch(node)) return;
-        const bool idle = join_layer(node) || tensors_.is_view(node) || tensors_.is_constant(node);
-        if (!idle) workload_.unmodelled.push_back({node.name, node.op});
+        if (!join_layer(node)) {
+          const bool idle = tensors_.is_view(node) || tensors_.is_constant(node);
+          if (!idle) workload_.unmodelled.push_back({node.name, node.op});
+          lineage_.follow(node);
+        }
         tensors_.infer(node);
       });
     }
@@ -99,7 +122,9 @@ class Importer {
     tensors_.enter(*branch->graph);
     visit(*branch->graph);
     for (std::size_t i = 0; i < node.outputs.size(); ++i) {
-      tensors_.set(node.outputs[i], tensors_.at(branch->graph->outputs[i].name));
+      const std::string& inner = branch->graph->outputs[i].name;
+      tensors_.set(node.outputs[i], tensors_.at(inner));
+      lineage_.set(node.outputs[i], lineage_.of(inner));
     }
     return true;
   }
@@ -116,6 +141,7 @@ class Importer {
       return false;
     }
     producers_[node.outputs[0]] = producer->second;
+    lineage_.set(node.outputs[0], lineage_.of(node.inputs[0]));
     return true;
   }
 
@@ -136,24 +162,40 @@ class Importer {
     if (!made.notice.empty()) workload_.notices.push_back(describe(node) + ": " + made.notice);
     if (made.leaves_sum) workload_.unmodelled.push_back({node.name, "Add"});
 
-    const auto producer = producers_.find(node.inputs[0]);
-    if (made.input && producer != producers_.end() && layers_[producer->second].real) {
-      const Layer& earlier = layers_[producer->second].made.layer;
-      if (earlier.output_layout.shape == made.layer.input_layout.shape)
-        made.layer.from = earlier.name;
-    }
-    const bool has_input = !made.layer.from.empty() || (made.input && made.input->has_numbers());
-    const bool has_bias = made.bias ? made.bias->has_numbers() : !made.leaves_sum;
-    const bool real = has_input && has_weights && has_bias;
+    connect(made, node);
 
     const Shape& output = made.layer.output_layout.shape;
     tensors_.set(node.outputs[0], {Value(dims_of(output)), nullptr, false});
+    lineage_.set(node.outputs[0], {layers_.size(), made.layer.gap});
     producers_[node.outputs[0]] = layers_.size();
-    layers_.push_back({std::move(made), &node, real});
+    layers_.push_back({std::move(made), &node});
+  }
+
+  // Sets the layer's `from`, and its `gap` unless it has the model's own values for every operand.
+  void connect(NodeLayer& made, const Node& node) const {
+    Layer& layer = made.layer;
+    if (const auto [earlier, gap] = lineage_.of(node.inputs[0]); earlier && gap.empty()) {
+      const Layer& from = layers_[*earlier].made.layer;
+      if (made.input && element_count(from.output_layout.shape) == made.input->size()) {
+        layer.from = from.name;
+      }
+    }
+    const auto known = [](const std::optional<Value>& value) {
+      return value && value->has_numbers();
+    };
+    if ((!layer.from.empty() || known(made.input)) && known(made.weight) &&
+        (made.bias ? known(made.bias) : !made.leaves_sum)) {
+      return;
+    }
+    layer.gap = lineage_.gap_of(
+        node, describe(node) + (made.input ? " takes a layer's output as its second or third "
+                                             "operand, or broadcasts it, which is not modelled"
+                                           : " is modelled for its shapes only"));
   }
 
   Workload& workload_;
   Tensors tensors_;
+  Lineage lineage_{tensors_};
   UniqueNames names_;
   std::vector<Entry> layers_;
   std::map<std::string, Int> readers_;

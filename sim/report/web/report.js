@@ -39,6 +39,7 @@ function showHeading() {
   for (const {op} of data.unmodelled) counts.set(op, (counts.get(op) ?? 0) + 1);
   const kinds = [...counts].map(([op, count]) => `${count} ${op}`).join(', ');
   showNote('unmodelled', kinds && `The totals leave out the nodes that are not modelled: ${kinds}.`);
+  showNote('values', data.values_note ?? '');
 }
 
 function lookInside(index) {
