@@ -117,7 +117,8 @@ Program emit(const Convolution& conv, const Mapping& mapping, Format format, con
         return [emitter = std::make_shared<StepEmitter>(conv, mapping, format)](Step& step) {
           return emitter->next(step);
         };
-      }};
+      },
+      !conv.matmul};
 }
 
 }  // namespace systole

@@ -3,6 +3,7 @@
 #include <compare>
 #include <vector>
 
+#include "mapper/program/capacity.h"
 #include "mapper/program/compute.h"
 
 namespace systole {
@@ -19,9 +20,6 @@ inline constexpr std::array kTransposedLowerings{Lowering::zero_insert, Lowering
 // Which operand stays in the scratchpad while the other changes.
 enum class Order { input_resident, weight_resident };
 constexpr auto names(Order) { return name_list("input_resident", "weight_resident"); }
-
-enum class Buffering { single, twofold };
-constexpr auto names(Buffering) { return name_list("single", "double"); }
 
 // Whether a round of `shared` takes filters from all sub-kernels or from one.
 enum class Grouping { together, one_at_a_time };

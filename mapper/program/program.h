@@ -37,6 +37,7 @@ struct Program {
   Int scratchpad_bytes = 0;  // no command reaches past this address
   Finish finish;
   std::function<StepReader()> open;
+  bool constant_weights = true;  // else they are activations, which cannot be packed offline
 
   Int elements(Region region) const { return region_elements[static_cast<int>(region)]; }
 

@@ -3,6 +3,7 @@
 #include <boost/dynamic_bitset.hpp>
 #include <boost/icl/interval_set.hpp>
 
+#include "mapper/program/capacity.h"
 #include "mapper/program/well_formed.h"
 #include "mapper/workload/error.h"
 
@@ -12,6 +13,16 @@ namespace {
 using Bytes = boost::icl::right_open_interval<Int>;
 using ByteSet = boost::icl::interval_set<Int, std::less, Bytes>;
 
+// The bytes that hold inputs, weights with the bias, and sums.
+struct Uses {
+  ByteSet input, weight, sums;
+
+  Footprint<Int> footprint() const {
+    const auto bytes = [](const ByteSet& set) { return static_cast<Int>(length(set)); };
+    return {bytes(input), bytes(weight), 0, bytes(sums)};
+  }
+};
+
 class Validator {
  public:
   Validator(const Program& program, const Hardware& hardware)
@@ -20,12 +31,14 @@ class Validator {
   void check(const Step& step) {
     operands_.clear();
     sums_.clear();
+    in_step_ = {};
     check_each("compute", CommandPlace::Kind::compute, step.computes);
     if (intersects(operands_, sums_)) {
       throw InputError("computes: hazard: they write sums over their own operands");
     }
     if (!step.transfers.empty() && !step.computes.empty()) check_double_buffering();
     check_each("transfer", CommandPlace::Kind::transfer, step.transfers);
+    check_partitions(ever_, Buffering::single, "so far, the program");
     ++place_.step;
   }
 
@@ -55,14 +68,18 @@ class Validator {
     require_well_formed(command);
     const Int width = bytes_of(hardware_.array.format);
     if (command.macs() > 0) {
-      operands_ += read("input", command.input.address, command.input_span() * width);
-      operands_ += read("weights", command.weight_address, command.weight_span() * width);
+      const Bytes input = read("input", command.input.address, command.input_span() * width);
+      const Bytes weights = read("weights", command.weight_address, command.weight_span() * width);
+      operands_.add(input).add(weights);
+      use(&Uses::input, input, true);
+      use(&Uses::weight, weights, true);
     }
     const Int sum_bytes = command.output_span() * kSumBytes;
     const Bytes sums = command.accumulate ? read("sums", command.output.address, sum_bytes)
                                           : inside("sums", command.output.address, sum_bytes);
     sums_ += sums;
     written_ += sums;
+    use(&Uses::sums, sums, true);
   }
 
   void check(const Transfer& transfer) {
@@ -73,6 +90,24 @@ class Validator {
     require_apart(bytes, operands_);
     require_apart(bytes, sums_);
     written_ += bytes;
+    use(transfer.region == Region::input ? &Uses::input : &Uses::weight, bytes, false);
+  }
+
+  void use(ByteSet Uses::*role, const Bytes& bytes, bool by_array) {
+    if (!hardware_.scratchpad.partition) return;
+    ever_.*role += bytes;
+    if (by_array) in_step_.*role += bytes;
+  }
+
+  // A program may give one address to several partitions, so only their sizes count.
+  void check_partitions(const Uses& uses, Buffering buffering, std::string_view who) const {
+    if (!hardware_.scratchpad.partition) return;
+    Capacity capacity(hardware_.scratchpad, buffering);
+    capacity.total = kMaxCount;
+    if (const Footprint<Int> need = uses.footprint(); !capacity.holds(need)) {
+      throw InputError("{} {}{}", who, capacity.shortfall(need),
+                       buffering == Buffering::twofold ? " in each half" : "");
+    }
   }
 
   void check_store(const Transfer& store) {
@@ -93,6 +128,7 @@ class Validator {
       throw InputError("computes: they use {} bytes beside the DMA, and half the scratchpad is {}",
                        working, hardware_.scratchpad.bytes / 2);
     }
+    check_partitions(in_step_, Buffering::twofold, "computes: beside the DMA, the array");
   }
 
   Bytes inside(std::string_view what, Int address, Int bytes) const {
@@ -124,6 +160,7 @@ class Validator {
   CommandPlace place_;
   ByteSet written_;
   ByteSet operands_, sums_;  // what this step's computes use
+  Uses in_step_, ever_;      // kept only for a partitioned scratchpad
   boost::dynamic_bitset<> stored_;
 };
 

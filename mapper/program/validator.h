@@ -14,8 +14,8 @@ class CommandError : public InputError {
 };
 
 // Throws InputError, naming the step, the command and the cause, unless the program is well formed,
-// fits the scratchpad, has no hazard within a step, reads only what it has written, and stores
-// every output. Engines rely on this.
+// fits the scratchpad and its partitions, has no hazard within a step, reads only what it has
+// written, and stores every output. Engines rely on this.
 void validate(const Program& program, const Hardware& hardware);
 
 }  // namespace systole

@@ -98,6 +98,9 @@ void require_well_formed(const Transfer& transfer, const Program& program) {
     if (transfer.region == Region::input || transfer.is_store()) {
       throw InputError("activations cannot be packed offline");
     }
+    if (transfer.region == Region::weight && !program.constant_weights) {
+      throw InputError("a matmul's second operand is an activation, and cannot be packed offline");
+    }
     require_within("the packed offset", *transfer.packed_at, 0, kMaxMacs);
   }
   if (transfer.bias) {

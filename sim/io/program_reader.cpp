@@ -126,6 +126,7 @@ void read_program(Lines& lines, const std::filesystem::path& path, ProgramFile::
   const Convolution& conv = entry.layer.conv;
   program.region_elements = {conv.input_elements(), conv.weight_elements(), conv.bias_elements(),
                              conv.output_elements()};
+  program.constant_weights = !conv.matmul;
   lines.expect("finish");
   lines.read(program.finish);
   lines.expect("scratchpad");

@@ -194,8 +194,10 @@ void simulate_workload(Results& results, const Workload& workload, const Simulat
 std::vector<EngineResult> simulate_program(const Program& program, const Layer& layer,
                                            const Hardware& hardware,
                                            const SimulateOptions& options) {
-  validate(program, hardware);
   const Convolution& conv = layer.conv;
+  Program of_layer = program;
+  of_layer.constant_weights = !conv.matmul;
+  validate(of_layer, hardware);
   if (program.region_elements != std::array{conv.input_elements(), conv.weight_elements(),
                                             conv.bias_elements(), conv.output_elements()}) {
     throw InputError("layer '{}': the program is for tensors of other sizes", layer.name);

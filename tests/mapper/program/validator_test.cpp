@@ -105,5 +105,35 @@ TEST_F(Validator, RefusesActivationsPackedForFree) {
   expect_refusal("activations cannot be packed offline");
 }
 
+TEST_F(Validator, PacksWeightsOnlyIfTheyAreConstants) {
+  steps_[0].transfers[1].packed_at = 0;
+  EXPECT_NO_THROW(validate_steps());
+  product_.program.constant_weights = false;
+  expect_refusal("step 0, transfer 1: a matmul's second operand is an activation");
+}
+
+TEST_F(Validator, HoldsEachTensorToItsPartition) {
+  ScratchpadConfig& scratchpad = product_.hardware.scratchpad;
+  scratchpad = {.bytes = 100, .partition = {{0.12, 0.24, 0.32}}};
+  EXPECT_NO_THROW(validate_steps());
+  scratchpad.partition = {0.11, 0.24, 0.32};
+  expect_refusal(
+      "step 0, so far, the program needs 12 bytes of the input partition, and there are 11");
+  scratchpad.partition = {0.12, 0.23, 0.32};
+  expect_refusal("24 bytes of the weight partition, and there are 23");
+  scratchpad.partition = {0.12, 0.24, 0.31};
+  expect_refusal("32 bytes of the output partition, and there are 31");
+}
+
+TEST_F(Validator, HoldsARoundBesideTheDmaToHalfOfEachPartition) {
+  steps_[1].transfers = {steps_[0].transfers[0]};
+  steps_[1].transfers[0].address = 68;
+  product_.program.scratchpad_bytes = 80;
+  product_.hardware.scratchpad = {.bytes = 200, .partition = {{0.12, 0.24, 0.32}}};
+  EXPECT_NO_THROW(validate_steps());
+  product_.hardware.scratchpad.partition->weight = 0.23;
+  expect_refusal("24 bytes of the weight partition, and there are 23 in each half");
+}
+
 }  // namespace
 }  // namespace systole
