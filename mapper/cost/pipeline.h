@@ -24,30 +24,32 @@ class Pipeline {
 
   // Adds cycles of transfers before the first round, or after the last.
   Pipeline& load_first(Int cycles) {
-    first_.outer += cycles;
+    add_count(first_.outer, cycles);
     return *this;
   }
   Pipeline& store_last(Int cycles) {
-    last_.outer += cycles;
+    add_count(last_.outer, cycles);
     return *this;
   }
 
   Pipeline& operator+=(const Pipeline& next) {
     if (next.rounds_ == 0) return *this;
     if (rounds_ == 0) return *this = next;
-    inner_steps_ += next.inner_steps_;
+    add_count(inner_steps_, next.inner_steps_);
     if (buffering_ == Buffering::single) return join_in_turn(next);
     if (rounds_ == 1) {
       first_.inner = next.first_.outer;
     } else {
-      inner_steps_ += step_cycles(last_.array, last_.inner + next.first_.outer, latency_);
+      add_count(inner_steps_,
+                step_cycles(last_.array, count_sum(last_.inner, next.first_.outer), latency_));
     }
     const Int store = last_.outer;
     last_ = next.last_;
     if (next.rounds_ == 1) {
       last_.inner = store;
     } else {
-      inner_steps_ += step_cycles(next.first_.array, store + next.first_.inner, latency_);
+      add_count(inner_steps_,
+                step_cycles(next.first_.array, count_sum(store, next.first_.inner), latency_));
     }
     rounds_ += next.rounds_;
     return *this;
@@ -60,7 +62,7 @@ class Pipeline {
     result += *this;
     Pipeline thrice = result;
     thrice += *this;
-    result.inner_steps_ += (times - 2) * (thrice.inner_steps_ - result.inner_steps_);
+    add_count(result.inner_steps_, thrice.inner_steps_ - result.inner_steps_, times - 2);
     result.rounds_ = times * rounds_;
     return result;
   }
@@ -85,7 +87,7 @@ class Pipeline {
 
   // With a single buffer nothing overlaps: a store and the next load are a step of their own.
   Pipeline& join_in_turn(const Pipeline& next) {
-    inner_steps_ += step_cycles(0, last_.outer + next.first_.outer, latency_);
+    add_count(inner_steps_, step_cycles(0, count_sum(last_.outer, next.first_.outer), latency_));
     last_ = next.last_;
     rounds_ += next.rounds_;
     return *this;

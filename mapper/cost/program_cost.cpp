@@ -30,11 +30,12 @@ Counters program_cost(const Program& program, const Hardware& hardware,
     Int transfer_cycles = 0;
     for (const Transfer& transfer : step.transfers) {
       const Int width = bytes_of(program.format(transfer.region, hardware.array));
-      const Int begin = start + dram.latency + transfer_cycles;
+      const Int begin = count_sum(count_sum(start, dram.latency), transfer_cycles);
       const Int cycles = count_transfer(transfer, width, dram, counters);
-      transfer_cycles += cycles;
+      add_count(transfer_cycles, cycles);
       if (listener) {
-        listener({index, begin, begin + cycles, &transfer, bus_bytes(transfer, width, dram)});
+        listener(
+            {index, begin, count_sum(begin, cycles), &transfer, bus_bytes(transfer, width, dram)});
       }
     }
 
@@ -43,11 +44,12 @@ Counters program_cost(const Program& program, const Hardware& hardware,
     const Int macs_before = counters.issued_macs;
     const Int array_cycles = work.count(counters);
     if (listener && array_cycles > 0) {
-      listener(
-          {index, start, start + array_cycles, nullptr, 0, counters.issued_macs - macs_before});
+      listener({index, start, count_sum(start, array_cycles), nullptr, 0,
+                counters.issued_macs - macs_before});
     }
-    counters.cycles += step_cycles(array_cycles, transfer_cycles, dram.latency);
+    add_count(counters.cycles, step_cycles(array_cycles, transfer_cycles, dram.latency));
   }
+  require_uncapped(counters, "the program's");
   return counters;
 }
 

@@ -56,7 +56,7 @@ Int count_transfer(const Transfer& transfer, Int width, const DramConfig& dram, 
 
 // A step, from the cycles of its computes and of its transfers.
 inline Int step_cycles(Int array_cycles, Int transfer_cycles, Int latency) {
-  return std::max(array_cycles, transfer_cycles > 0 ? latency + transfer_cycles : 0);
+  return std::max(array_cycles, transfer_cycles > 0 ? count_sum(transfer_cycles, latency) : 0);
 }
 
 }  // namespace systole

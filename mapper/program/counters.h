@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 #include <utility>
 
+#include "mapper/workload/error.h"
 #include "mapper/workload/integer.h"
 
 namespace systole {
@@ -25,7 +27,7 @@ struct Counters {
   Int dram_write_bytes = 0;
 
   Int memory_stall_cycles() const { return cycles - compute_cycles - fill_drain_cycles; }
-  Int dram_bytes() const { return dram_read_bytes + dram_write_bytes; }
+  Int dram_bytes() const { return count_sum(dram_read_bytes, dram_write_bytes); }
   Counters& operator+=(const Counters& other);
   bool operator==(const Counters&) const = default;
 };
@@ -47,8 +49,24 @@ inline constexpr auto kCounterFields = std::to_array<std::pair<std::string_view,
 });
 
 inline Counters& Counters::operator+=(const Counters& other) {
-  for (const auto& [name, field] : kCounterFields) this->*field += other.*field;
+  for (const auto& [name, field] : kCounterFields) add_count(this->*field, other.*field);
   return *this;
+}
+
+// The name of a counter that has reached kMaxCount, if one has.
+inline std::optional<std::string_view> capped_counter(const Counters& counters) {
+  for (const auto& [name, field] : kCounterFields) {
+    if (counters.*field == kMaxCount) return name;
+  }
+  if (counters.dram_bytes() == kMaxCount) return "DRAM bytes";
+  return std::nullopt;
+}
+
+inline void require_uncapped(const Counters& counters, std::string_view whose) {
+  if (const auto name = capped_counter(counters)) {
+    throw InputError("{} {} would pass {}, which is the limit of any count", whose, *name,
+                     kMaxCount - 1);
+  }
 }
 
 }  // namespace systole

@@ -58,7 +58,8 @@ struct DramConfig {
 
     double per_cycle() const { return static_cast<double>(bytes) / static_cast<double>(cycles); }
     Int cycles_for(Int moved) const {
-      return static_cast<Int>((static_cast<__int128_t>(moved) * cycles + bytes - 1) / bytes);
+      const __int128_t exact = (static_cast<__int128_t>(moved) * cycles + bytes - 1) / bytes;
+      return static_cast<Int>(std::min<__int128_t>(exact, kMaxCount));
     }
   };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 
 namespace systole {
 
@@ -17,6 +18,23 @@ constexpr Int floor_mod(Int value, Int divisor) {
   return value - floor_div(value, divisor) * divisor;
 }
 constexpr Int round_up(Int value, Int multiple) { return ceil_div(value, multiple) * multiple; }
+
+// Counts of events stop at this instead of wrapping, and one that has reached it is refused.
+constexpr Int kMaxCount = std::numeric_limits<Int>::max();
+
+// Adds `times` x `each` to a count. None of the three is negative.
+constexpr void add_count(Int& count, Int each, Int times = 1) {
+  Int product = 0;
+  if (__builtin_mul_overflow(each, times, &product) ||
+      __builtin_add_overflow(count, product, &count)) {
+    count = kMaxCount;
+  }
+}
+constexpr Int count_sum(Int count, Int each, Int times = 1) {
+  add_count(count, each, times);
+  return count;
+}
+constexpr Int count_product(Int each, Int times) { return count_sum(0, each, times); }
 
 // The integers from `begin` up to, but not including, `end`.
 struct Range {

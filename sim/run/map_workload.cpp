@@ -114,6 +114,7 @@ Results map_workload(const Workload& workload, const Hardware& hardware,
       result.alternatives.push_back({each, other.outcome, other.refusal});
     }
   }
+  results.total();  // refuses a workload that is too large to count, before any more work
   return results;
 }
 

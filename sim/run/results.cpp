@@ -5,8 +5,8 @@ namespace systole {
 Figures& Figures::operator+=(const Figures& other) {
   counters += other.counters;
   for (std::size_t i = 0; i < energy.parts.size(); ++i) energy.parts[i] += other.energy.parts[i];
-  useful_macs += other.useful_macs;
-  bound_cycles += other.bound_cycles;
+  add_count(useful_macs, other.useful_macs);
+  add_count(bound_cycles, other.bound_cycles);
   return *this;
 }
 
@@ -26,6 +26,7 @@ bool Results::has_values() const {
 Figures Results::total() const {
   Figures sum;
   for (const LayerResult& layer : layers) sum += layer.outcome.figures;
+  require_uncapped(sum.counters, workload + ": the total of");
   return sum;
 }
 
@@ -36,6 +37,7 @@ std::optional<Figures> Results::total(Lowering lowering) const {
     if (found == layer.alternatives.end() || !found->outcome) return std::nullopt;
     sum += found->outcome->figures;
   }
+  if (capped_counter(sum.counters)) return std::nullopt;
   return sum;
 }
 

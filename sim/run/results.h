@@ -85,9 +85,9 @@ struct Results {
   std::vector<Generated> generated{};  // also of layers that ran only to feed the selected ones
 
   bool has_values() const;
-  // Throws InputError if a count would pass 2^63 - 1.
+  // Throws InputError if a count reaches kMaxCount.
   Figures total() const;
-  // Nothing if some layer does not fit under that lowering.
+  // Nothing if some layer does not fit under that lowering, or a count does not.
   std::optional<Figures> total(Lowering lowering) const;
   Check check() const;
 };
