@@ -38,8 +38,10 @@ Range window(const ComputeAxis& phase, Range positions) {
   return preimage({first, last + 1}, 0, input.divisor);
 }
 
-bool within(Range range, Int extent) {
-  return range.empty() || (range.begin >= 0 && range.end <= extent);
+// The cells at which a range lies within an extent, given the range at cells 0 and 1.
+Range cells_within(Range first, Range second, Int extent) {
+  if (first.empty()) return {0, kMaxElements};
+  return preimage({0, extent - first.size() + 1}, first.begin, second.begin - first.begin);
 }
 
 }  // namespace
@@ -70,10 +72,7 @@ LoweredAxis::LoweredAxis(const Convolution& conv, const ConvAxis& axis, Lowering
       break;
   }
   classify();
-
-  interior_ = {0, cells()};
-  while (!interior_.empty() && !is_interior(interior_.begin)) ++interior_.begin;
-  while (!interior_.empty() && !is_interior(interior_.end - 1)) --interior_.end;
+  find_interior();
 }
 
 // Where stride and dilation share a factor, the inputs in between are never loaded.
@@ -151,14 +150,16 @@ void LoweredAxis::classify() {
   }
 }
 
-bool LoweredAxis::is_interior(Int cell) const {
-  const Range outputs = tile(1, cell);
-  return outputs.size() == cell_ && std::ranges::all_of(classes_, [&](const PhaseClass& each) {
-           const ComputeAxis& phase = phases_[each.phase];
-           const Range positions = reaching(phase, outputs);
-           return within(positions, phase.positions) &&
-                  within(window(phase, positions), phase.input.extent);
-         });
+void LoweredAxis::find_interior() {
+  const Range first{-cell_shift_, cell_ - cell_shift_}, second{first.end, first.end + cell_};
+  interior_ = cells_within(first, second, outputs_);
+  for (const PhaseClass& each : classes_) {
+    const ComputeAxis& phase = phases_[each.phase];
+    const Range from = reaching(phase, first), to = reaching(phase, second);
+    interior_ = interior_ & cells_within(from, to, phase.positions) &
+                cells_within(window(phase, from), window(phase, to), phase.input.extent);
+  }
+  if (interior_.empty()) interior_ = {};
 }
 
 Range LoweredAxis::tile(Int size, Int index) const {
@@ -207,15 +208,37 @@ TileShape LoweredAxis::shape(Range outputs) const {
   return result;
 }
 
-TileRuns LoweredAxis::tile_runs(Int size) const {
-  const Range alike{ceil_div(interior_.begin, size), interior_.end / size};
+// From tile to tile, a phase's positions and inputs first rise and then fall.
+TileShape LoweredAxis::least_between(TileShape first, const TileShape& last) const {
+  first.inputs = 0;
+  for (std::size_t i = 0; i < classes_.size(); ++i) {
+    TileShape::Phase& least = first.phases[i];
+    const Int inputs = std::min(least.inputs, last.phases[i].inputs);
+    least = {std::min(least.positions, last.phases[i].positions), inputs,
+             phases_[classes_[i].phase].taps == 1 ? inputs : 0, 0};
+    first.inputs = std::max(first.inputs, inputs);
+  }
+  return first;
+}
+
+TileRuns LoweredAxis::least_runs(Int size, Int step) const {
+  const Range inner = inner_tiles(size);
+  const Int tiles = ceil_div(cells(), size);
   TileRuns runs;
-  for (Int index = 0; index < ceil_div(cells(), size);) {
-    const Int count = index == alike.begin ? std::max<Int>(alike.size(), 1) : 1;
+  for (Int index = 0, count = 0; index < tiles; index += count) {
     TileShape next = shape(tile(size, index));
+    if (index == inner.begin && !inner.empty()) {
+      count = inner.size();
+    } else {
+      // The first and last tiles may be cut short, and stand alone.
+      const Int end = index == 0                              ? 1
+                      : index < inner.begin && !inner.empty() ? inner.begin
+                                                              : tiles - 1;
+      count = std::clamp<Int>(end - index, 1, step);
+      if (count > 1) next = least_between(std::move(next), shape(tile(size, index + count - 1)));
+    }
     if (runs.empty() || runs.back().shape != next) runs.push_back({std::move(next), 0});
     runs.back().count += count;
-    index += count;
   }
   return runs;
 }

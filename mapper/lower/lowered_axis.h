@@ -67,7 +67,11 @@ class LoweredAxis {
 
   // All tiles of `size` cells in order, with equal neighbours merged. Takes time for the tiles at
   // the edges only.
-  TileRuns tile_runs(Int size) const;
+  TileRuns tile_runs(Int size) const { return least_runs(size, 1); }
+  Int edge_tiles(Int size) const { return ceil_div(cells(), size) - inner_tiles(size).size(); }
+  // The same, but it looks only at every `step`-th tile of the edges. Those between get a shape
+  // that is nowhere larger than their own.
+  TileRuns least_runs(Int size, Int step) const;
 
  private:
   void lower_direct(const ConvAxis& axis);
@@ -75,8 +79,12 @@ class LoweredAxis {
   void lower_phases(const ConvAxis& axis);
   void lower_lanes(const ConvAxis& axis, Int fold);
   void classify();
-  bool is_interior(Int cell) const;
+  void find_interior();
+  Range inner_tiles(Int size) const {
+    return {ceil_div(interior_.begin, size), interior_.end / size};
+  }
   TileShape shape(Range outputs) const;
+  TileShape least_between(TileShape first, const TileShape& last) const;
 
   Int outputs_;
   Range taps_;

@@ -97,6 +97,20 @@ const LoweredLayer::KernelClass& LoweredLayer::class_of(const PerAxis<Int>& phas
   return classes_[index];
 }
 
+Int LoweredLayer::class_runs() const {
+  Int runs = 1, outer = 1;
+  for (const LoweredAxis& axis : axes_) {
+    Int changes = 0;
+    const Int phases = std::ssize(axis.phases());
+    for (Int phase = 1; phase < phases; ++phase) {
+      changes += axis.class_of(phase) != axis.class_of(phase - 1);
+    }
+    if (changes > 0) runs = outer * (changes + 1);
+    outer *= phases;
+  }
+  return runs;
+}
+
 Int LoweredLayer::stored_taps(const SubKernel& kernel) const {
   if (kernel) return class_of(*kernel).taps;
   return product(axes_, [](const LoweredAxis& axis) { return axis.taps().size(); });

@@ -39,6 +39,7 @@ class LoweredLayer {
   PerAxis<Int> sub_kernel(Int index) const;
   const std::vector<KernelClass>& classes() const { return classes_; }
   const KernelClass& class_of(const PerAxis<Int>& phases) const;
+  Int class_runs() const;  // of neighbouring sub-kernels of one class; an upper limit
   Int stored_taps(const SubKernel& kernel) const;
 
   // The DRAM side of a tile's transfer. Inputs are counted in each axis's view; the outputs of one

@@ -10,14 +10,32 @@ struct Progression {
   Int step;
 };
 
-// The pairs (x, y) for which origin + x * step + y * step lies in [0, extent).
+// The sum of floor((start + step * i) / divisor) for i in [0, count), by Euclid's algorithm: the
+// lattice points under a line are counted again along its other axis. No argument is negative.
+Int floor_sum(Int count, Int start, Int step, Int divisor) {
+  if (count == 0) return 0;
+  const Int whole = count * (start / divisor) + count * (count - 1) / 2 * (step / divisor);
+  const Int top = start % divisor + step % divisor * count;
+  return whole + floor_sum(top / divisor, top % divisor, divisor, step % divisor);
+}
+
+// The pairs (x, y) for which x * step + y * step is at most `most`. Both steps are positive.
+Int pairs_up_to(Int most, Progression x, Progression y) {
+  const Int x_reach = (x.count - 1) * x.step;
+  if (most < 0) return 0;
+  if (most >= x_reach + (y.count - 1) * y.step) return x.count * y.count;
+  const Int with_any = std::min(most / y.step + 1, y.count);
+  const Int with_all = std::max<Int>(floor_div(most - x_reach, y.step) + 1, 0);
+  const Int partly = with_any - with_all;
+  return with_all * x.count + partly +
+         floor_sum(partly, most - (with_any - 1) * y.step, y.step, x.step);
+}
+
+// The pairs (x, y) for which origin + x * step + y * step lies in [0, extent). x rises.
 Int pairs_inside(Int extent, Int origin, Progression x, Progression y) {
-  if (x.count < y.count) std::swap(x, y);
-  Int pairs = 0;
-  for (Int i = 0; i < y.count; ++i) {
-    pairs += (preimage({0, extent}, origin + i * y.step, x.step) & Range{0, x.count}).size();
-  }
-  return pairs;
+  if (x.count == 0 || y.count == 0) return 0;
+  if (y.step < 0) origin += (y.count - 1) * std::exchange(y.step, -y.step);
+  return pairs_up_to(extent - 1 - origin, x, y) - pairs_up_to(-1 - origin, x, y);
 }
 
 Int tile_span(const Compute::Tile& tile, Int pixels, Int groups, Int run) {

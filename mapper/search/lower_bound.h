@@ -14,10 +14,14 @@ struct Box {
   PerSize<Interval> sizes;
   Order order;
   Buffering buffering;
+
+  bool has_one_spatial_tile() const {
+    return std::all_of(&sizes[0], &sizes[kAxes], [](Interval each) { return each.single(); });
+  }
 };
 
 // Bounds from below every counter of every mapping in a box. For a single mapping it misses only
-// the stalls of steps that are out of balance with the rest, and some rounding.
+// some stalls of steps that are out of balance with the rest, and some rounding.
 class LowerBound {
  public:
   // Keeps references to its arguments.
@@ -28,8 +32,16 @@ class LowerBound {
   Family family() const { return family_; }
   const std::vector<Int>& sizes(int size) const;
 
+  // Boxes that together hold the family's part of the space. Only they and their parts are bounded.
+  std::vector<Box> roots() const;
+  Mapping least_mapping(const Box& box) const;
+
   // Nothing if no mapping in the box fits.
   std::optional<Counters> operator()(const Box& box) const;
+
+  // The time to bound a box, or to cost its one mapping exactly. Bounding a plain layer's takes 1.
+  double bounding_work(const Box& box) const;
+  double costing_work(const Box& box) const;
 
  private:
   // Compute commands that are alike but for their tiles.
@@ -46,7 +58,7 @@ class LowerBound {
     double taps;
     bool strided_outputs;
   };
-  struct Evaluation;
+  friend class BoxBound;
 
   const LoweredLayer& layer_;
   Family family_;
@@ -58,7 +70,7 @@ class LowerBound {
   std::vector<CommandClass> commands_;
   std::vector<PieceClass> pieces_;
   std::size_t last_piece_ = 0;
-  PerAxis<Int> halos_{};  // the most inputs that a sub-kernel reads beyond one for each position
+  Int series_ = 1;  // as a schedule has them
   Int outputs_ = layer_.conv().output_elements();
   const LoweredLayer::KernelClass* last_kernel_;
 };

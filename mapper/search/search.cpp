@@ -14,8 +14,11 @@ namespace {
 
 constexpr Int kMaxCycles = Int{1} << 56;  // leaves room to add up a network's
 
-// Best-first branch and bound. The open box with the least bound is halved, until one holds a
-// single mapping, which is costed exactly. The search ends when no bound is as good as the best.
+// The work after which each stage ends, in the units of LowerBound. It is counted, not timed, so
+// that the result is the same on every machine.
+constexpr double kProvingWork = 700e3, kSamplingWork = 800e3, kImprovingWork = 950e3;
+
+// Branch and bound; docs/mapping.md describes its three stages.
 class Search {
  public:
   Search(const Convolution& conv, const Hardware& hardware, Objective objective,
@@ -28,31 +31,32 @@ class Search {
     for (const LoweredLayer& layer : layers_) add(layer);
   }
 
-  Mapping run() {
-    while (!open_.empty() && open_.top().score <= best_score_) {
-      const Node node = open_.top();
-      open_.pop();
-      const int size = widest(node);
-      if (size == kSizes) {
-        cost(node);
-        continue;
-      }
-      for (const Interval half : node.box.sizes[size].halves()) {
-        Box box = node.box;
-        box.sizes[size] = half;
-        open(*node.bound, box);
-      }
+  MappedLayer run() {
+    prove();
+    const double least = open_.empty() ? best_.score.first : open_.top().score.first;
+    if (least < best_.score.first) {
+      sample();
+      improve();
     }
-    if (!best_) refuse();
-    return *best_;
+    if (!best_.root) refuse();
+    MappedLayer mapped = apply_mapping(layers_.front().conv(), hardware_, mapping_of(best_));
+    if (least < best_.score.first) mapped.optimality_gap = 1 - least / best_.score.first;
+    return mapped;
   }
 
  private:
-  struct Node {
-    Score score;
-    const LowerBound* bound;
+  // The mappings of one family, order and buffering, with split channels or with whole ones.
+  struct Root {
+    const LowerBound& bound;
     Box box;
+  };
+  // Some of a root's mappings, and a score that none of them beats.
+  struct Node {
+    Score score{std::numeric_limits<double>::infinity(), 0};
+    const Root* root = nullptr;
+    PerSize<Interval> sizes{};
 
+    Box box() const { return {sizes, root->box.order, root->box.buffering}; }
     bool operator<(const Node& other) const { return other.score < score; }
   };
 
@@ -61,62 +65,120 @@ class Search {
     for (const Family family : families_of(layer, hardware_.array)) {
       const LowerBound& bound =
           bounds_.emplace_back(layer, family, hardware_, spatial, channels_, filters_);
-      PerSize<Interval> sizes;
-      for (int size = 0; size < kSizes; ++size)
-        sizes[size] = Interval::all(bound.sizes(size).size());
-
-      for (const Buffering buffering : values_of<Buffering>()) {
-        if (buffering == Buffering::twofold && !hardware_.scratchpad.double_buffer) continue;
-        PerSize<Interval> part = sizes;
-        if (!sizes[kChannelSize].single()) {
-          part[kChannelSize] = sizes[kChannelSize].halves()[0];
-          open(bound, {part, Order::weight_resident, buffering});
-          part[kChannelSize] = sizes[kChannelSize].halves()[1];
-        }
-        for (const Order order : values_of<Order>()) open(bound, {part, order, buffering});
+      for (const Box& box : bound.roots()) {
+        open(bounded(roots_.emplace_back(Root{bound, box}), box.sizes));
       }
     }
   }
 
-  void open(const LowerBound& bound, const Box& box) {
-    const std::optional<Counters> least = bound(box);
-    if (!least) return;
-    any_fits_ = true;
-    const Score score = score_(*least);
-    if (score <= best_score_ && least->cycles <= kMaxCycles) open_.push({score, &bound, box});
+  // Halves the open box with the least bound, until no bound is as good as the best mapping.
+  void prove() {
+    while (!open_.empty() && open_.top().score <= best_.score && work_ < kProvingWork) {
+      const Node node = open_.top();
+      if (is_single(node) && work_ + costing_work(node) > kProvingWork) return;
+      open_.pop();
+      if (!promising(node)) continue;
+      if (is_single(node)) {
+        cost(node);
+      } else {
+        for (const Node& half : halves(node)) open(half);
+      }
+    }
   }
 
-  // The size whose interval spans the greatest ratio, or kSizes if all are single.
-  static int widest(const Node& node) {
-    int widest = kSizes;
-    double greatest = 1;
+  // Takes one mapping from each open box, by always choosing the better half.
+  void sample() {
+    for (; !open_.empty() && (!best_.root || work_ < kSamplingWork); open_.pop()) {
+      Node node = open_.top();
+      while (promising(node) && !is_single(node)) node = halves(node)[0];
+      if (promising(node)) cost(node);
+    }
+  }
+
+  // Searches all values of two tile sizes at a time, with the others as the best mapping has them.
+  void improve() {
+    for (Score before; best_.root && std::exchange(before, best_.score) != best_.score;) {
+      for (int first = 0; first < kSizes; ++first) {
+        for (int second = 0; second < first; ++second) {
+          PerSize<Interval> sizes = best_.sizes;
+          for (const int each : {first, second}) sizes[each] = best_.root->box.sizes[each];
+          descend(bounded(*best_.root, sizes));
+        }
+      }
+    }
+  }
+
+  void descend(const Node& node) {
+    if (!promising(node) || work_ > kImprovingWork) return;
+    if (is_single(node)) return cost(node);
+    for (const Node& half : halves(node)) descend(half);
+  }
+
+  // Without a root if none of those mappings fits.
+  Node bounded(const Root& root, const PerSize<Interval>& sizes) {
+    Node node{{}, &root, sizes};
+    const std::optional<Counters> least = root.bound(node.box());
+    work_ += root.bound.bounding_work(node.box());
+    if (!least) return {};
+    too_long_ |= least->cycles > kMaxCycles;
+    if (least->cycles > kMaxCycles) return {};
+    node.score = score_(*least);
+    return node;
+  }
+
+  void open(const Node& node) {
+    if (promising(node)) open_.push(node);
+  }
+
+  // Ties go to the least mapping.
+  bool promising(const Node& node) const {
+    if (!node.root || node.score > best_.score) return false;
+    return node.score < best_.score || mapping_of(node) < mapping_of(best_);
+  }
+
+  static bool is_single(const Node& node) {
+    return std::ranges::all_of(node.sizes, &Interval::single);
+  }
+  static Mapping mapping_of(const Node& node) { return node.root->bound.least_mapping(node.box()); }
+  static double costing_work(const Node& node) { return node.root->bound.costing_work(node.box()); }
+
+  // Cuts the interval that spans the greatest ratio. The better half comes first.
+  std::array<Node, 2> halves(const Node& node) {
+    int widest = 0;
+    double greatest = 0;
     for (int size = 0; size < kSizes; ++size) {
-      const Interval interval = node.box.sizes[size];
-      if (interval.single()) continue;
-      const std::vector<Int>& sizes = node.bound->sizes(size);
-      const double ratio = 1.0 * sizes[interval.last] / sizes[interval.first];
+      const std::vector<Int>& sizes = node.root->bound.sizes(size);
+      const double ratio = 1.0 * sizes[node.sizes[size].last] / sizes[node.sizes[size].first];
       if (ratio > greatest) std::tie(widest, greatest) = std::pair(size, ratio);
     }
-    return widest;
+    std::array<Node, 2> parts;
+    for (auto* part = parts.begin(); const Interval half : node.sizes[widest].halves()) {
+      PerSize<Interval> sizes = node.sizes;
+      sizes[widest] = half;
+      *part++ = bounded(*node.root, sizes);
+    }
+    if (parts[1].score <= parts[0].score) std::swap(parts[0], parts[1]);
+    return parts;
   }
 
-  void cost(const Node& node) {
-    const LowerBound& bound = *node.bound;
-    PerSize<Int> sizes{};
-    for (int size = 0; size < kSizes; ++size)
-      sizes[size] = bound.sizes(size)[node.box.sizes[size].first];
-    Mapping mapping =
-        mapping_of(bound.layer(), bound.family(), node.box.order, node.box.buffering, sizes);
-    const Score score = score_(schedule_cost(Schedule(bound.layer(), mapping), hardware_));
-    if (!best_ || std::tie(score, mapping) < std::tie(best_score_, *best_)) {
-      best_score_ = score;
-      best_ = std::move(mapping);
-    }
+  void cost(Node node) {
+    if (best_.root && work_ + costing_work(node) > kImprovingWork) return;
+    work_ += costing_work(node);
+    const Mapping mapping = mapping_of(node);
+    const Schedule schedule(node.root->bound.layer(), mapping);
+    const Capacity capacity(hardware_.scratchpad, mapping.buffering);
+    if (!capacity.holds(schedule.footprint(hardware_.array.format))) return;
+    const Counters counters = schedule_cost(schedule, hardware_);
+    node.score = score_(counters);
+    too_long_ |= capped_counter(counters).has_value();
+    if (!capped_counter(counters) && promising(node)) best_ = node;
   }
 
   [[noreturn]] void refuse() const {
-    if (any_fits_)
-      throw InputError("the layer takes over {} cycles, which is the limit", kMaxCycles);
+    if (too_long_) {
+      throw InputError("the layer takes over {} cycles or {} other events, which is the limit",
+                       kMaxCycles, kMaxCount - 1);
+    }
     std::vector<Footprint<Int>> smallest;
     for (const LoweredLayer& layer : layers_) {
       const Mapping ones{
@@ -134,17 +196,18 @@ class Search {
   std::vector<LoweredLayer> layers_;
   std::deque<SpatialTables> spatial_;
   std::deque<LowerBound> bounds_;
+  std::deque<Root> roots_;
   std::priority_queue<Node> open_;
-  bool any_fits_ = false;
-  std::optional<Mapping> best_;
-  Score best_score_{std::numeric_limits<double>::infinity(), 0};
+  double work_ = 0;
+  bool too_long_ = false;  // a mapping may fit, but its counts do not
+  Node best_;              // a single mapping, with its true score
 };
 
 }  // namespace
 
 MappedLayer best_mapping(const Convolution& conv, const Hardware& hardware, Objective objective,
                          std::optional<Lowering> lowering) {
-  return apply_mapping(conv, hardware, Search(conv, hardware, objective, lowering).run());
+  return Search(conv, hardware, objective, lowering).run();
 }
 
 MappedLayer apply_mapping(const Convolution& conv, const Hardware& hardware,
@@ -163,8 +226,10 @@ MappedLayer apply_mapping(const Convolution& conv, const Hardware& hardware,
         capacity.shortfall(need), twofold ? " in each half" : "", need.input, need.weight,
         need.bias, need.output);
   }
+  const Counters counters = schedule_cost(schedule, hardware);
+  require_uncapped(counters, "the mapping's");
   return {mapping, layer.sub_kernels(), schedule.rounds(),
-          schedule.scratchpad_bytes(hardware.array.format), schedule_cost(schedule, hardware)};
+          schedule.scratchpad_bytes(hardware.array.format), counters};
 }
 
 }  // namespace systole

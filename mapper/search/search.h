@@ -18,6 +18,9 @@ struct MappedLayer {
   Int rounds = 0;
   Int scratchpad_peak_bytes = 0;
   Counters counters;
+  // 0, unless the search ran out of work: then the share of the objective that it could not prove
+  // to be needed.
+  double optimality_gap = 0;
 };
 
 // The best mapping of the space in docs/mapping.md. `lowering` binds transposed convolutions only;

@@ -7,6 +7,9 @@
 namespace systole {
 namespace {
 
+// The most shapes of phases that are listed for one tile size.
+constexpr Int kListedShapes = 512;
+
 // An axis of a tensor in DRAM.
 struct Stored {
   Int whole;
@@ -27,10 +30,11 @@ void add_tiles(Extents& extents, Int extent, Int count, const Stored& stored, bo
 }
 
 // `phase_class` is that of the positions, and of the inputs and outputs too unless `all`.
-AxisTotals axis_totals(const TileRuns& runs, Int phase_class, bool all, const Stored& input,
-                       const Stored& output) {
+AxisTotals axis_totals(const TileRuns& runs, Int phase_class, bool all, bool has_taps,
+                       const Stored& input, const Stored& output) {
   AxisTotals totals;
   totals.fewest_positions = kMaxExtent;
+  Cover largest;
   for (const auto& [shape, count] : runs) {
     const TileShape::Phase& phase = shape.phases[phase_class];
     const bool is_first = totals.tiles == 0;
@@ -41,9 +45,15 @@ AxisTotals axis_totals(const TileRuns& runs, Int phase_class, bool all, const St
     if (phase.positions > 0) {
       totals.fewest_positions = std::min<double>(totals.fewest_positions, phase.positions);
     }
+    largest = {std::max<double>(largest.inputs, shape.inputs),
+               std::max<double>(largest.outputs, shape.outputs)};
     totals.real_inputs += 1.0 * count * phase.real_inputs;
     totals.real_outputs += 1.0 * count * phase.real_outputs;
   }
+  const double tiles = has_taps ? totals.inputs.tiles : totals.outputs.tiles;
+  totals.own_cover = {tiles * totals.inputs.largest, tiles * totals.outputs.largest};
+  totals.shared_cover = {tiles * largest.inputs, tiles * largest.outputs};
+  totals.minus_first_inputs = -totals.inputs.first;
   return totals;
 }
 
@@ -65,11 +75,26 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
     Axis& axis = axes_[index];
     axis.sizes = candidates(lowered.cells(), hardware.array);
     axis.runs.reserve(axis.sizes.size());
-    for (const Int size : axis.sizes) axis.runs.push_back(lowered.tile_runs(size));
+    const Int most_tiles = std::max<Int>(kListedShapes / std::ssize(lowered.classes()), 8);
+    for (const Int size : axis.sizes) {
+      const Int step = std::max<Int>(ceil_div(lowered.edge_tiles(size), most_tiles), 1);
+      axis.runs.push_back(lowered.least_runs(size, step));
+      axis.exact.push_back(step == 1);
+    }
 
     const auto add_view = [&](Int phase_class, bool all) {
+      const bool has_taps = lowered.phases()[lowered.classes()[phase_class].phase].taps > 0;
       axis.views.emplace_back(axis.sizes.size(), [&](Int candidate) {
-        return axis_totals(axis.runs[candidate], phase_class, all, input, output);
+        if (axis.exact[candidate]) {
+          return axis_totals(axis.runs[candidate], phase_class, all, has_taps, input, output);
+        }
+        // The true tiles may be whole, and so unpadded. They have all pairs of the single tile.
+        AxisTotals totals = axis_totals(axis.runs[candidate], phase_class, all, has_taps,
+                                        {input.whole, input.inner_bytes, 1}, output);
+        const TileShape::Phase& whole = axis.runs.back().front().shape.phases[phase_class];
+        totals.real_inputs = std::max<double>(totals.real_inputs, whole.real_inputs);
+        totals.real_outputs = whole.real_outputs;
+        return totals;
       });
     };
     if (lowered.phases().size() > 1) {
@@ -91,6 +116,7 @@ SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, const H
       add_tiles(totals.operands, length, count, operand, is_first);
       add_tiles(totals.outputs, length, count, output, is_first);
     });
+    totals.second = std::min(sizes_[candidate], whole - sizes_[candidate]);
     return totals;
   });
 }
@@ -103,6 +129,12 @@ const MinTree<FoldTotals>& SplitTable::folds(Dimension dimension, Int factor) {
       totals = {totals.blocks + 1.0 * count * each.blocks, totals.beats + 1.0 * count * each.beats,
                 1.0 * each.beats};
     });
+    const Int size = sizes_[candidate];
+    const Fold busy =
+        fold(array_, dimension,
+             factor * (dimension == Dimension::k ? size : (sizes_.back() - 1) % size + 1));
+    totals.quiet_blocks = totals.blocks - busy.blocks;
+    totals.quiet_beats = totals.beats - busy.beats;
     return totals;
   };
   return folds_.try_emplace(factor, sizes_.size(), of_candidate).first->second;

@@ -20,11 +20,19 @@ struct Extents {
   double last = 0;
 };
 
+// A class's tiles that have work, times the largest tile's inputs or outputs.
+struct Cover {
+  double inputs = 0;
+  double outputs = 0;
+};
+
 // A spatial axis, for one class of phases or for all phases.
 struct AxisTotals {
   double tiles = 0;
   Extents inputs, outputs, positions;
-  double fewest_positions = 0;  // in a tile that has any
+  double fewest_positions = 0;    // in a tile that has any
+  double minus_first_inputs = 0;  // negated, so that an interval has the most
+  Cover own_cover, shared_cover;  // with the class's own tiles, or with those of all phases
   double real_inputs = 0;
   double real_outputs = 0;
 };
@@ -35,6 +43,8 @@ class SpatialTables {
   SpatialTables(const LoweredLayer& layer, const Hardware& hardware);
 
   const std::vector<Int>& sizes(int axis) const { return axes_[axis].sizes; }
+  // Where a long kernel leaves very many tiles at the edges, these only bound the tiles from below.
+  bool is_exact(int axis, Interval single) const { return axes_[axis].exact[single.first]; }
   const TileRuns& runs(int axis, Interval single) const { return axes_[axis].runs[single.first]; }
   const AxisTotals& of_class(int axis, Int phase_class, Interval interval) const {
     return axes_[axis].views[phase_class][interval];
@@ -47,6 +57,7 @@ class SpatialTables {
   struct Axis {
     std::vector<Int> sizes;
     std::vector<TileRuns> runs;
+    std::vector<bool> exact;
     std::vector<MinTree<AxisTotals>> views;  // each class, then all phases if there are several
   };
   PerAxis<Axis> axes_;
@@ -55,12 +66,17 @@ class SpatialTables {
 // A loop that cuts groups, channels or filters into equal tiles and a remainder.
 struct SplitTotals {
   Extents operands, outputs;  // they differ in the width of an element
+  double second = 0;          // the second tile's length
 };
 
 struct FoldTotals {
   double blocks = 0;
   double beats = 0;
   double last_beats = 0;
+  // Without the tile whose step has the rare transfer: the first of the channels, beside which
+  // sums are stored, or the last of the filters, beside which a kept input is loaded.
+  double quiet_blocks = 0;
+  double quiet_beats = 0;
 };
 
 class SplitTable {

@@ -57,21 +57,23 @@ Json mapping_json(const MappedLayer& mapped) {
   const auto [batch, d, h, w] = mapping.tile.cells;
   std::vector<Int> filters = mapping.filters;
   filters.resize(mapped.sub_kernels, filters.front());
-  return {{"sub_kernels", mapped.sub_kernels},
-          {"tile",
-           {{"batch", batch},
-            {"d", d},
-            {"h", h},
-            {"w", w},
-            {"groups", mapping.tile.groups},
-            {"channels", mapping.tile.channels}}},
-          {"filters", filters},
-          {"grouping", name_of(mapping.grouping)},
-          {"fused_groups", mapping.fused_groups},
-          {"scatter_axes", mapping.scatter_axes},
-          {"order", name_of(mapping.order)},
-          {"buffering", name_of(mapping.buffering)},
-          {"rounds", mapped.rounds}};
+  Json json{{"sub_kernels", mapped.sub_kernels},
+            {"tile",
+             {{"batch", batch},
+              {"d", d},
+              {"h", h},
+              {"w", w},
+              {"groups", mapping.tile.groups},
+              {"channels", mapping.tile.channels}}},
+            {"filters", filters},
+            {"grouping", name_of(mapping.grouping)},
+            {"fused_groups", mapping.fused_groups},
+            {"scatter_axes", mapping.scatter_axes},
+            {"order", name_of(mapping.order)},
+            {"buffering", name_of(mapping.buffering)},
+            {"rounds", mapped.rounds}};
+  if (mapped.optimality_gap > 0) json["optimality_gap"] = mapped.optimality_gap;
+  return json;
 }
 
 void add_figures(Json& json, const Figures& figures, const Hardware& hardware) {

@@ -101,6 +101,16 @@ std::string saturation_notes(const Results& results) {
   return text;
 }
 
+std::string unproven_note(const Results& results) {
+  const auto gap = [](const LayerResult& result) { return result.outcome.mapped.optimality_gap; };
+  const Int count = std::ranges::count_if(results.layers, gap);
+  if (count == 0) return "";
+  const LayerResult& worst = *std::ranges::max_element(results.layers, {}, gap);
+  return paragraph(fmt::format(
+      "The search reached its limit on {}. A better mapping would save at most {}% on {}.",
+      counted(count, "layer"), significant(100 * gap(worst), 2), worst.layer.name));
+}
+
 std::string verdict(const Report& report) {
   const Results& results = report.results;
   const Int count = std::ssize(results.layers);
@@ -155,7 +165,7 @@ std::string terminal_report(const Report& report) {
   std::string text = heading(results) + '\n';
   text += report.kind == ReportKind::compare ? comparison_text(results)
                                              : layer_table(report) + '\n' + summary(results);
-  text += unmodelled_note(results.unmodelled);
+  text += unproven_note(results) + unmodelled_note(results.unmodelled);
   if (results.engines.size() > 1) text += '\n' + engine_table(results) + '\n';
   if (results.has_values()) text += paragraph(values_note(results));
   return text + saturation_notes(results) + verdict(report);

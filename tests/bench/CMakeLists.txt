@@ -5,5 +5,6 @@ function(systole_bench name)
 endfunction()
 
 systole_bench(rtl systole::cosim systole::test_support)
+systole_bench(search systole::search systole::test_support)
 systole_bench(import systole::io systole::run onnx)
 systole_bench(sgemm dnnl)

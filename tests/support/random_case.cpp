@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "mapper/lower/lowered_layer.h"
+#include "mapper/workload/error.h"
 #include "tests/support/hardware.h"
 
 namespace systole {
@@ -39,6 +42,69 @@ Layer RandomCase::layer(Int size) {
   layer.relu = one_in(3);
   layer.clip = layer.relu && one_in(2) ? between(1, 100) : 0;
   return layer;
+}
+
+// Each power of two is as likely as the next, and half the numbers are such powers.
+Int RandomCase::any_magnitude(Int low, Int high) {
+  const auto bits = [](Int value) { return std::bit_width(static_cast<std::uint64_t>(value)) - 1; };
+  const Int power = Int{1} << between(bits(low), bits(high));
+  return std::clamp(one_in(2) ? power : power + between(0, power - 1), low, high);
+}
+
+ConvAxis RandomCase::large_axis(int rank, bool transposed) {
+  const auto by_rank = [rank](Int first, Int second, Int third) {
+    return std::array{first, second, third}[rank - 1];
+  };
+  ConvAxis axis{.input = any_magnitude(one_in(4) ? 1 : 8, by_rank(1 << 20, 4096, 256)),
+                .kernel = one_in(4) ? any_magnitude(1, by_rank(kMaxKernel, 64, 16)) : between(1, 7),
+                .stride = one_in(6) ? any_magnitude(1, by_rank(1024, 32, 8)) : between(1, 3),
+                .dilation = one_in(3) ? any_magnitude(2, by_rank(512, 32, 8)) : 1};
+  axis.pad_before = std::min(between(0, (axis.kernel - 1) * axis.dilation / 2 + 1), kMaxKernel);
+  axis.pad_after = one_in(4) ? between(0, axis.pad_before) : axis.pad_before;
+  if (transposed) axis.output_padding = between(0, axis.stride - 1);
+  return axis;
+}
+
+Convolution RandomCase::large_layer() {
+  for (;;) {
+    try {
+      if (one_in(10)) {
+        const auto make = one_in(2) ? linear_layer : matmul_layer;
+        const Shape sizes{any_magnitude(1, 256), any_magnitude(1, 1 << 17),
+                          any_magnitude(1, 1 << 16), any_magnitude(1, 1 << 17)};
+        return make("random", sizes[0], sizes[1], sizes[2], sizes[3], one_in(2)).conv;
+      }
+      const int rank = pick(std::array{1, 2, 2, 3});
+      const bool grouped = one_in(4);
+      Convolution conv{.transposed = !one_in(4),
+                       .batch = one_in(2) ? any_magnitude(1, 256) : 1,
+                       .groups = grouped ? any_magnitude(2, 1024) : 1,
+                       .channels = any_magnitude(1, grouped ? 32 : 2048),
+                       .filters = any_magnitude(1, grouped ? 32 : 2048),
+                       .axes = {},
+                       .bias = one_in(2)};
+      const bool alike = !one_in(3);
+      for (int axis = 2; axis >= 3 - rank; --axis) {
+        conv.axes[axis] = alike && axis < 2 ? conv.axes[2] : large_axis(rank, conv.transposed);
+      }
+      conv.validate();
+      return conv;
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+}
+
+Hardware RandomCase::large_hardware() {
+  Hardware large = hardware();
+  const Int side = one_in(10) ? kMaxArraySide : 256;
+  large.array.rows = any_magnitude(one_in(4) ? 1 : 8, side);
+  large.array.cols = one_in(2) ? large.array.rows : any_magnitude(1, side);
+  large.scratchpad.bytes = any_magnitude(4 << 10, 256 << 20);
+  large.dram.bandwidth.bytes = any_magnitude(1, 4096);
+  large.dram.latency = any_magnitude(1, 1024) - 1;
+  large.dram.burst = any_magnitude(1, 256);
+  return large;
 }
 
 ArrayConfig RandomCase::array() {

@@ -27,10 +27,17 @@ class RandomCase {
   // Its scratchpad holds a layer's smallest round or a few hundred of them.
   Hardware hardware();
   ArrayConfig array();
+  // As large as users bring, and beyond: long kernels and strides, batches of volumes, and
+  // machines from a few PEs to millions.
+  Convolution large_layer();
+  Hardware large_hardware();
   // Any that suits the layer, with no regard to capacity.
   Mapping mapping(const Convolution& conv);
 
  private:
+  Int any_magnitude(Int low, Int high);
+  ConvAxis large_axis(int rank, bool transposed);
+
   std::mt19937_64 engine_;
 };
 

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include "mapper/cost/timing.h"
+#include "mapper/search/lower_bound.h"
+
+namespace systole {
+
+// The bound of one box, in three parts with a file each: the array's work, the transfers, and the
+// time that follows from both. Every figure is at most that of each mapping in the box.
+class BoxBound {
+ public:
+  BoxBound(const LowerBound& of, const Box& box) : of_(of), box_(box) {}
+
+  bool fits() const;
+  void add_array_work();
+  void add_transfers();  // after the array's work
+  Counters counters() const;
+
+ private:
+  using CommandClass = LowerBound::CommandClass;
+  using PieceClass = LowerBound::PieceClass;
+  using Kernel = LoweredLayer::KernelClass;
+  using Views = PerAxis<const AxisTotals*>;
+
+  // Transfers: their cycles on the bus, and the steps that have some.
+  struct Traffic {
+    double bus = 0;
+    double steps = 0;
+
+    Traffic operator+(Traffic other) const { return {bus + other.bus, steps + other.steps}; }
+    // With others that may be in the same steps.
+    Traffic operator|(Traffic other) const {
+      return {bus + other.bus, std::max(steps, other.steps)};
+    }
+    Traffic operator*(double times) const { return {bus * times, steps * times}; }
+  };
+
+  // The fewest of each that the scratchpad's size allows one sub-kernel.
+  struct Crowding {
+    double spatial_tiles = 0;
+    double output_tiles = 0;
+    double rounds = 0;
+  };
+
+  // The rounds of one class of pieces.
+  struct PieceWork {
+    Crowding crowding;
+    double array = 0;
+    double quiet_array = 0;  // in the steps that neither store split sums nor load a kept input
+    Traffic loads, stores;
+    double operand_bytes = 0;  // inputs and weights that `loads` writes to the scratchpad
+  };
+
+  static constexpr auto kInputs = &AxisTotals::inputs;
+  static constexpr auto kOutputs = &AxisTotals::outputs;
+  static constexpr auto kPositions = &AxisTotals::positions;
+
+  static double over(const Views& views, Extents AxisTotals::*tensor, double Extents::*field) {
+    return product(views, [=](const AxisTotals* view) { return view->*tensor.*field; });
+  }
+  static double over(const Views& views, double AxisTotals::*field) {
+    return product(views, [=](const AxisTotals* view) { return view->*field; });
+  }
+  // Rounds up, but not where only floating-point error lies above a whole number.
+  static Int to_count(double value) {
+    return static_cast<Int>(std::min(value * (1 - 1e-12) + 0.999, 0x1p61));
+  }
+
+  Views views(const Kernel* kernel) const {
+    Views result{};
+    for (int axis = 0; axis < kAxes; ++axis) {
+      result[axis] = kernel ? &of_.spatial_.of_class(axis, kernel->classes[axis], box_.sizes[axis])
+                            : &of_.spatial_.of_all(axis, box_.sizes[axis]);
+    }
+    return result;
+  }
+  double largest_size(int size) const { return of_.sizes(size)[box_.sizes[size].last]; }
+  double fill_drain_cycles(double rounds, double passes) const {
+    return fill_drain(hardware_.array) * (hardware_.array.overlap ? rounds : passes);
+  }
+  Traffic traffic(double bytes, double transfers) const {
+    return {std::max(bytes * cycles_per_byte_, transfers), transfers};
+  }
+
+  // box_bound_array.cpp
+  Footprint<double> bytes_of_tile(const PieceClass& piece, double Extents::*which) const;
+  Crowding crowding(const Views& own, double taps) const;
+  FoldTotals fold_positions(const Kernel& kernel, const Views& own, double tiles) const;
+  void add_exact_folds(FoldTotals& totals, const Kernel& kernel, int axis, Int positions,
+                       double count) const;
+  void add_command(const CommandClass& command);
+
+  // box_bound_transfers.cpp
+  double activation_bytes(const Views& own, Extents AxisTotals::*tensor, const Extents& group_loop,
+                          const Extents& channel_loop, double element_bytes, bool strided) const;
+  Traffic add_inputs(const Views& own, double times, double& operand_bytes);
+  void add_transfers(const PieceClass& piece, PieceWork& to);
+
+  // box_bound_time.cpp
+  double cycles_of(Traffic some) const;
+  double cycles_of(double bytes) const;
+  Traffic stores_beside(std::size_t piece) const;
+  Traffic loads_beside(std::size_t piece) const;
+  double class_cycles(std::size_t piece, double first_load, double last_store) const;
+  double exposed_tail() const;
+  double cycles() const;
+
+  const LowerBound& of_;
+  const Box& box_;
+  const Convolution& conv_ = of_.layer_.conv();
+  const Hardware& hardware_ = of_.hardware_;
+  const Capacity& capacity_ = of_.capacities_[static_cast<int>(box_.buffering)];
+  const SplitTotals& groups_ = of_.groups_[box_.sizes[kGroupSize]];
+  const SplitTotals& channels_ = of_.channels_[box_.sizes[kChannelSize]];
+  const SplitTotals& filters_ = of_.filters_[box_.sizes[kFilterSize]];
+  const double width_ = bytes_of(hardware_.array.format);
+  const double output_width_ = bytes_of(hardware_.output_format());
+  const double cycles_per_byte_ = 1 / hardware_.dram.bandwidth.per_cycle();
+  const bool whole_channels_ = channels_.operands.tiles == 1;
+  const bool keeps_input_ = whole_channels_ && box_.order == Order::input_resident;
+  const bool keeps_weights_ = whole_channels_ && box_.order == Order::weight_resident;
+  const bool own_inputs_ = of_.layer_.lowering() == Lowering::subconv;
+  const bool together_ = of_.pieces_[0].kernel == nullptr;
+  const Views all_ = views(nullptr);
+
+  double beats_ = 0, passes_ = 0, busy_rounds_ = 0, last_beats_ = 0;
+  double macs_ = 0, input_reads_ = 0, weight_reads_ = 0, sums_ = 0;
+  double read_bytes_ = 0, write_bytes_ = 0, loaded_bytes_ = 0;
+  boost::container::small_vector<PieceWork, 8> work_;
+  Traffic kept_inputs_;  // those that all pieces share
+};
+
+}  // namespace systole

@@ -1,0 +1,135 @@
+// A step lasts as long as the longer of its computes and its transfers. So any set of steps takes
+// at least the array's time in them, and at least the DMA's; and the bounds of sets that share no
+// step add up. Spare time of one unit in one set is of no use in another, so finer sets give a
+// better bound. The sets here are the steps that compute one class of pieces, and within those, the
+// quiet steps and the others.
+//
+// Taken one at a time, sub-kernels have turns: runs of rounds that compute nothing else.
+
+#include <cmath>
+
+#include "mapper/search/box_bound.h"
+
+namespace systole {
+
+double BoxBound::cycles_of(Traffic some) const {
+  return some.bus + hardware_.dram.latency * some.steps;
+}
+
+double BoxBound::cycles_of(double bytes) const {
+  return bytes > 0 ? cycles_of(traffic(bytes, 1)) : 0;
+}
+
+// The stores in a class's steps. A turn leaves its last store, which is its smallest, to the next.
+// It gets one in return, and no store is smaller than the last sub-kernel's in the same tile.
+BoxBound::Traffic BoxBound::stores_beside(std::size_t piece) const {
+  const Traffic& own = work_[piece].stores;
+  if (together_) return own;
+  const PieceClass& kind = of_.pieces_[piece];
+  const Traffic least =
+      work_[of_.last_piece_].stores * (kind.count / of_.pieces_[of_.last_piece_].count);
+  double in_turn = filters_.operands.tiles * (own_inputs_ ? groups_.operands.tiles : 1);
+  if (own_inputs_ || !keeps_input_) in_turn *= over(views(kind.kernel), kOutputs, &Extents::tiles);
+  const Traffic kept = own * (1 - 1 / in_turn);
+  return {std::max(least.bus, kept.bus), std::max(least.steps, kept.steps)};
+}
+
+// The loads likewise. A turn's first ones lie in the turn before, so the most that they could take
+// is left out.
+BoxBound::Traffic BoxBound::loads_beside(std::size_t piece) const {
+  constexpr double kLoadsInRound = 3;  // each may be rounded up by a cycle
+  if (keeps_input_ && !own_inputs_) return {};
+  const PieceClass& kind = of_.pieces_[piece];
+  const auto padded = [&](double bytes) { return round_up(to_count(bytes), hardware_.dram.burst); };
+  const double inputs = product(own_inputs_ ? views(kind.kernel) : all_,
+                                [](const AxisTotals* view) { return -view->minus_first_inputs; });
+  const double channel_bytes = largest_size(kChannelSize) * width_;
+  const double filters = largest_size(kFilterSize);
+  const double group_bytes = inputs * padded(channel_bytes) +
+                             padded(kind.taps * channel_bytes * filters) +
+                             (conv_.bias ? padded(filters * kSumBytes) : 0);
+  const double groups = own_inputs_ ? largest_size(kGroupSize) : conv_.groups;
+  const double turns = kind.count * (own_inputs_ ? 1 : groups_.operands.tiles);
+  const double first = kind.count * groups * group_bytes * cycles_per_byte_ + kLoadsInRound * turns;
+  const Traffic& own = work_[piece].loads;
+  return {std::max(own.bus - first, 0.0), std::max(own.steps - turns, 0.0)};
+}
+
+// A class's steps under double buffering. The first class counts the layer's last store with its
+// own, and the last class the layer's first load.
+double BoxBound::class_cycles(std::size_t piece, double first_load, double last_store) const {
+  const PieceWork& own = work_[piece];
+  const bool is_last = piece == of_.last_piece_;
+  const double head = is_last ? first_load : 0, tail = piece == 0 ? last_store : 0;
+  const Traffic stores = stores_beside(piece);
+  double cycles = head + own.array + tail;
+  if (!together_) cycles = std::max(cycles, head + cycles_of(stores | loads_beside(piece)));
+  if (!whole_channels_) {
+    // The step with the store also loads the second tile of channels.
+    const double loads = own.operand_bytes * channels_.second / conv_.channels * cycles_per_byte_;
+    return std::max(cycles, head + own.quiet_array + cycles_of(stores) + loads);
+  }
+  return is_last ? std::max(cycles, own.quiet_array + cycles_of(kept_inputs_) + tail) : cycles;
+}
+
+// The last round's computes, less the store that may hide behind them.
+double BoxBound::exposed_tail() const {
+  if (last_beats_ == 0) return 0;
+  double store_bytes = 0;
+  if (whole_channels_) {
+    store_bytes = largest_size(kGroupSize) *
+                  (largest_size(kFilterSize) * output_width_ + hardware_.dram.burst - 1);
+    for (int axis = 0; axis < kAxes; ++axis) {
+      store_bytes *= of_.layer_.axes()[axis].largest_tile(largest_size(axis));
+    }
+  }
+  const double store = std::ceil(store_bytes / hardware_.dram.bandwidth.per_cycle());
+  return std::max(last_beats_ + fill_drain(hardware_.array) - store, 0.0);
+}
+
+double BoxBound::cycles() const {
+  const Footprint<double> first = bytes_of_tile(of_.pieces_[0], &Extents::first);
+  const double first_load = cycles_of(first.input + first.weight + first.bias);
+  const double last_store =
+      cycles_of(over(views(of_.pieces_[of_.last_piece_].kernel), kOutputs, &Extents::last) *
+                groups_.outputs.last * filters_.outputs.last * output_width_);
+  const bool single = box_.buffering == Buffering::single;
+
+  Traffic loads, stores;
+  double steps = 0, by_class = 0;
+  for (std::size_t piece = 0; piece < work_.size(); ++piece) {
+    loads = loads + work_[piece].loads;
+    stores = stores + work_[piece].stores;
+    if (single) {
+      steps += std::max(work_[piece].loads.steps, stores_beside(piece).steps);
+    } else {
+      by_class += class_cycles(piece, first_load, last_store);
+    }
+  }
+  loads = loads | kept_inputs_;
+  const auto dma = [&](double with) { return cycles_of({loads.bus + stores.bus, with}); };
+  const double loading = loads.steps + (last_store > 0);
+  steps = std::max({steps, loading, stores.steps + (first_load > 0)});
+  if (single) return beats_ + fill_drain_cycles(busy_rounds_, passes_) + dma(steps);
+  // The last round's step loads nothing, and may be one of those that store.
+  const double tail = exposed_tail();
+  return std::max({by_class, dma(steps), dma(std::max(loading, steps - whole_channels_)) + tail});
+}
+
+Counters BoxBound::counters() const {
+  return {.cycles = to_count(cycles()),
+          .compute_cycles = to_count(beats_),
+          .fill_drain_cycles = to_count(fill_drain_cycles(busy_rounds_, passes_)),
+          .passes = to_count(passes_),
+          .issued_macs = to_count(macs_),
+          .input_reads = to_count(input_reads_),
+          .weight_reads = to_count(weight_reads_),
+          .sums_retired = to_count(sums_),
+          .loaded_bytes = to_count(loaded_bytes_),
+          .outputs = of_.outputs_,
+          .bias_reads = conv_.bias ? of_.outputs_ : 0,
+          .dram_read_bytes = to_count(read_bytes_),
+          .dram_write_bytes = to_count(write_bytes_)};
+}
+
+}  // namespace systole
