@@ -11,7 +11,8 @@
 namespace systole {
 
 void print_result(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+  const std::string shown = printable_lines(text);
+  if (std::fputs(shown.c_str(), stdout) == EOF || std::fflush(stdout) != 0) {
     throw InputError("cannot write to standard output: {}", std::strerror(errno));
   }
 }

@@ -4,10 +4,12 @@
 
 namespace systole {
 
+// Both make control characters harmless, but for line ends.
+
 // To standard output. Throws InputError if it cannot be written.
 void print_result(std::string_view text);
 
-// To standard error, as "systole: KIND: TEXT", with control characters made harmless.
+// To standard error, as "systole: KIND: TEXT".
 void print_message(std::string_view kind, std::string_view text);
 
 }  // namespace systole

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <boost/locale/utf.hpp>
 #include <cctype>
 #include <iomanip>
 #include <nlohmann/json.hpp>
@@ -11,8 +13,47 @@
 namespace systole {
 namespace {
 
+namespace utf = boost::locale::utf;
+
 bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
-bool is_control(unsigned char c) { return c < 0x20 || c == 0x7F; }
+
+// Unicode's controls, separators of lines, and code points that are ignorable by default. Among
+// those are all that change the direction of text.
+bool is_hidden(char32_t point) {
+  constexpr std::array<std::pair<char32_t, char32_t>, 20> kRanges{
+      {{0x00, 0x1F},       {0x7F, 0x9F},       {0xAD, 0xAD},       {0x34F, 0x34F},
+       {0x61C, 0x61C},     {0x115F, 0x1160},   {0x17B4, 0x17B5},   {0x180B, 0x180F},
+       {0x200B, 0x200F},   {0x2028, 0x202E},   {0x2060, 0x206F},   {0x3164, 0x3164},
+       {0xFE00, 0xFE0F},   {0xFEFF, 0xFEFF},   {0xFFA0, 0xFFA0},   {0xFFF0, 0xFFFB},
+       {0x13430, 0x1343F}, {0x1BCA0, 0x1BCA3}, {0x1D173, 0x1D17A}, {0xE0000, 0xE0FFF}}};
+  const auto range = std::ranges::find_if(kRanges, [&](auto each) { return point <= each.second; });
+  return range != kRanges.end() && point >= range->first;
+}
+
+// Calls `replace` with the code point and the bytes of each hidden character. A byte that is not
+// UTF-8 counts as one, and is its own code point.
+template <typename Replace>
+std::string replace_hidden(std::string_view text, Replace replace) {
+  std::string result;
+  while (!text.empty()) {
+    const char* end = text.begin();
+    const utf::code_point point = utf::utf_traits<char>::decode(end, text.end());
+    const bool valid = utf::is_valid_codepoint(point);
+    const std::string_view bytes = text.substr(0, valid ? end - text.begin() : 1);
+    if (valid && !is_hidden(point)) {
+      result += bytes;
+    } else {
+      result += replace(valid ? point : static_cast<unsigned char>(bytes[0]), bytes);
+    }
+    text.remove_prefix(bytes.size());
+  }
+  return result;
+}
+
+std::string escaped(utf::code_point point, std::string_view /*bytes*/) {
+  if (point <= 0xFF) return fmt::format("\\x{:02x}", point);
+  return point <= 0xFFFF ? fmt::format("\\u{:04x}", point) : fmt::format("\\U{:08x}", point);
+}
 
 template <typename Replace>
 std::string replace_each(std::string_view text, Replace replace) {
@@ -23,15 +64,23 @@ std::string replace_each(std::string_view text, Replace replace) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string result;
-  for (const unsigned char c : text) {
-    // UTF-8 spells the second set of controls, U+0080 to U+009F, in two bytes.
-    const bool second_set = result.ends_with('\xC2') && c >= 0x80 && c < 0xA0;
-    if (second_set) result.pop_back();
-    result += is_control(c) || second_set ? fmt::format("\\x{:02x}", c) : std::string(1, c);
-  }
-  return result;
+std::string printable(std::string_view text) { return replace_hidden(text, escaped); }
+
+std::string printable_lines(std::string_view text) {
+  return replace_hidden(text, [](utf::code_point point, std::string_view bytes) {
+    return point == '\n' ? "\n" : escaped(point, bytes);
+  });
+}
+
+std::string printable_json(std::string_view json) {
+  return replace_hidden(json, [](utf::code_point point, std::string_view /*bytes*/) {
+    if (point == '\n') return std::string("\n");
+    std::u16string units;
+    utf::utf_traits<char16_t>::encode(point, std::back_inserter(units));
+    std::string escapes;
+    for (const int unit : units) escapes += fmt::format("\\u{:04x}", unit);
+    return escapes;
+  });
 }
 
 std::string html_text(std::string_view text) {
@@ -60,9 +109,12 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string literal_glob(std::string_view text) {
-  const std::string glob = replace_each(text, [](char c) {
-    if (is_control(c)) return std::string("[[:cntrl:]]");
+  const std::string plain = replace_each(text, [](char c) {
     return is_one_of(c, "*?[]\\") ? std::string{'\\', c} : std::string{c};
+  });
+  // In the C locale fnmatch takes a byte at a time.
+  const std::string glob = replace_hidden(plain, [](utf::code_point, std::string_view bytes) {
+    return replace_each(bytes, [](char) { return "[![:print:]]"; });
   });
   return glob.starts_with('-') ? '\\' + glob : glob;  // or it would pass for an option
 }

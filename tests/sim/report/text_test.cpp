@@ -59,6 +59,16 @@ TEST(Escape, KeepsTextAsText) {
   EXPECT_EQ(csv_text("a;=1"), "\"a;=1\"");
 }
 
+TEST(Escape, ShowsWhatWouldBeInvisible) {
+  const std::string name = "\u2067z\u2069\u200B\uFEFF\U000E0041\x7F\n\u2010转";
+  EXPECT_EQ(printable(name), "\\u2067z\\u2069\\u200b\\ufeff\\U000e0041\\x7f\\x0a\u2010转");
+  EXPECT_EQ(printable("\x9B[\xE2\x80"), "\\x9b[\\xe2\\x80");
+  EXPECT_EQ(printable_lines("a\r\nb"), "a\\x0d\nb");
+  EXPECT_EQ(printable_json(json_string(name) + '\n'),
+            "\"\\u2067z\\u2069\\u200b\\ufeff\\udb40\\udc41\\u007f\\n\u2010转\"\n");
+  EXPECT_EQ(fnmatch(printable(literal_glob(name)).c_str(), name.c_str(), 0), 0);
+}
+
 TEST(Escape, AQuotedGlobReachesFnmatchAndMatchesOnlyItsName) {
   constexpr std::string_view kLetters = "a-'\"\\*?[]!^$`~#; \n{},";
   std::mt19937 random(1);
