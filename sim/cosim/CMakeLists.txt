@@ -1,4 +1,4 @@
-systole_module(cosim PUBLIC systole::model PRIVATE PkgConfig::xxHash ${CMAKE_DL_LIBS})
+systole_module(cosim PUBLIC systole::model PRIVATE systole::os PkgConfig::xxHash ${CMAKE_DL_LIBS})
 
 file(GLOB rtl CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rtl/*.sv)
 systole_embed(systole_cosim rtl_files ${PROJECT_SOURCE_DIR}/rtl ${rtl})

@@ -1,15 +1,15 @@
 #include "sim/cosim/cache.h"
 
-#include <fcntl.h>
 #include <pwd.h>
-#include <sys/file.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include <cstdlib>
-#include <cstring>
+#include <fstream>
+#include <sstream>
 
 #include "mapper/workload/error.h"
+#include "sim/os/lock.h"
 
 namespace systole {
 namespace {
@@ -23,34 +23,39 @@ std::string hash_of(const std::vector<std::string>& ingredients) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-// An empty folder that one process has at a time. Compilers inherit the lock, so that those of a
-// killed process cannot write into the next one's build.
+// Empty if it cannot be read.
+std::string bytes_in(const fs::path& file) {
+  if (std::error_code absent; !is_regular_file(file, absent)) return "";
+  return (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str();
+}
+
+// A product is loaded as code, so it counts only with a checksum beside it that fits.
+fs::path seal_of(const fs::path& product) { return product.string() + ".sum"; }
+std::string checksum(const fs::path& product) {
+  return hash_of({product.filename(), bytes_in(product)});
+}
+bool is_intact(const fs::path& product) { return bytes_in(seal_of(product)) == checksum(product); }
+
+// An empty folder that one process has at a time.
 class Workshop {
  public:
-  explicit Workshop(const fs::path& product) : folder_(product.string() + ".build") {
-    std::error_code ignored;  // a failure shows below
-    fs::create_directories(product.parent_path(), ignored);
-    lock_ = open((product.string() + ".lock").c_str(), O_RDWR | O_CREAT, 0666);
-    if (lock_ < 0 || flock(lock_, LOCK_EX) != 0) {
-      throw InputError("{}: cannot keep RTL builds here: {}. Set XDG_CACHE_HOME to another folder",
-                       product.parent_path().string(), std::strerror(errno));
-    }
+  explicit Workshop(const fs::path& product) try
+      : lock_(product, Lock::Kind::firm), folder_(product.string() + ".build") {
     fs::remove_all(folder_);
     fs::create_directory(folder_);
+  } catch (const InputError& error) {
+    throw InputError("{}. Set XDG_CACHE_HOME to another folder for RTL builds", error.what());
   }
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
   ~Workshop() {
     std::error_code ignored;
     fs::remove_all(folder_, ignored);
-    close(lock_);
   }
 
   const fs::path& folder() const { return folder_; }
 
  private:
+  Lock lock_;
   fs::path folder_;
-  int lock_ = -1;
 };
 
 }  // namespace
@@ -68,10 +73,18 @@ fs::path user_cache_folder() {
 
 fs::path cached(const fs::path& cache, const std::string& extension,
                 const std::vector<std::string>& ingredients, const Recipe& recipe) {
+  Lock::remove_abandoned(cache, "*.build");
   fs::path product = fs::absolute(cache) / (hash_of(ingredients) + extension);
-  if (fs::exists(product)) return product;
+  if (is_intact(product)) return product;
+
+  std::error_code shows_later;
+  fs::create_directories(cache, shows_later);
   const Workshop workshop(product);
-  if (!fs::exists(product)) fs::rename(workshop.folder() / recipe(workshop.folder()), product);
+  if (is_intact(product)) return product;
+  fs::remove_all(seal_of(product));
+  fs::remove_all(product);
+  fs::rename(workshop.folder() / recipe(workshop.folder()), product);
+  std::ofstream(seal_of(product)) << checksum(product);  // if this fails, it is only built again
   return product;
 }
 

@@ -9,7 +9,7 @@
 #include "mapper/workload/error.h"
 #include "sim/cosim/cache.h"
 #include "sim/cosim/ports.h"
-#include "sim/cosim/process.h"
+#include "sim/os/process.h"
 
 namespace systole {
 namespace {
@@ -29,6 +29,10 @@ Words words_of(const Sources& sources) {
   Words words;
   for (const auto& [name, text] : sources) words.insert(words.end(), {name, text});
   return words;
+}
+
+Process start(Words command, const fs::path& folder = {}) {
+  return {std::move(command), {.needed_by = "the rtl engine", .folder = folder}};
 }
 
 Words verilator_command(const ArrayConfig& config, bool waves) {
@@ -72,30 +76,32 @@ class Build {
 
  private:
   std::string make(const fs::path& folder) const {
-    finish(Process({"g++", "--version"}));
+    finish(start({"g++", "--version"}));
     announce();
     write_sources(rtl_, folder / "rtl");
     write_sources(harness_, folder);
-    const std::string warnings = finish(Process(verilate_ + compile_order(rtl_, "rtl"), folder));
+    // Standard output has only statistics.
+    const std::string warnings =
+        finish(start(verilate_ + compile_order(rtl_, "rtl"), folder)).errors;
     if (!warnings.empty() && options_.rtl_dir && options_.on_notice)
       options_.on_notice("Verilator warns:\n" + quoted_log(warnings));
     if (const auto cause = wrong_port(folder / "Vsystolic_array.h", config_))
       throw InputError("{} must keep the ports of systolic_array, but {}", subject(), *cause);
     write_sources(unity_files(folder), folder);
 
-    std::string root = finish(Process({"verilator", "--getenv", "VERILATOR_ROOT"}));
+    std::string root = finish(start({"verilator", "--getenv", "VERILATOR_ROOT"})).output;
     root.erase(root.find_last_not_of('\n') + 1);
     const Words compile =
         compile_ + Words{"-I" + root + "/include", "-I" + root + "/include/vltstd"};
-    Process fast(compile + defines_ + Words{"-O2", "fast.cc"}, folder);
-    Process slow(compile + defines_ + Words{"-O0", "slow.cc"}, folder);
+    Process fast = start(compile + defines_ + Words{"-O2", "fast.cc"}, folder);
+    Process slow = start(compile + defines_ + Words{"-O0", "slow.cc"}, folder);
     // Only the writing of waves spends time in the run-time library.
     const fs::path runtime =
         runtime_object(compile + Words{options_.waves ? "-O1" : "-O0", "runtime.cc"});
     finish(std::move(fast));
     finish(std::move(slow));
-    finish(Process({"g++", "-shared", "-pthread", "fast.o", "slow.o", runtime, "-o", "array.so"},
-                   folder));
+    finish(start({"g++", "-shared", "-pthread", "fast.o", "slow.o", runtime, "-o", "array.so"},
+                 folder));
     return "array.so";
   }
 
@@ -103,7 +109,7 @@ class Build {
     const Words ingredients = command + Words{version_, harness_.at("runtime.cc")};
     return cached(cache_, ".o", ingredients, [&](const fs::path& folder) {
       write_sources(harness_, folder);
-      finish(Process(command, folder));
+      finish(start(command, folder));
       return "runtime.o";
     });
   }
@@ -119,10 +125,10 @@ class Build {
                     options_.waves ? " for waves" : "", cache_.string()));
   }
 
-  std::string finish(Process&& process) const {
+  Process::Result finish(Process&& process) const {
     Process::Result result = process.wait();
-    if (result.succeeded) return std::move(result.output);
-    throw InputError("{} does not build:\n{}", subject(), quoted_log(result.output));
+    if (result.succeeded) return result;
+    throw InputError("{} does not build:\n{}", subject(), quoted_log(result.errors));
   }
 
   std::string subject() const {
@@ -140,11 +146,12 @@ class Build {
   const Sources rtl_ = rtl_sources(options_.rtl_dir);
   const Sources harness_ = harness_sources();
   const fs::path cache_ = options_.cache_dir ? *options_.cache_dir : user_cache_folder();
-  const std::string version_ = finish(Process({"verilator", "--version"}));
+  const std::string version_ = finish(start({"verilator", "--version"})).output;
   const Words verilate_ = verilator_command(config_, options_.waves.has_value());
   const Words compile_{"g++",
                        "-c",
                        "-w",
+                       "-pipe",  // or a killed build leaves its assembly in /tmp
                        "-std=c++17",
                        "-fPIC",
                        "-fvisibility=hidden",

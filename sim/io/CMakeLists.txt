@@ -1,4 +1,4 @@
-systole_module(io PUBLIC systole::lower
+systole_module(io PUBLIC systole::lower systole::os
                PRIVATE yaml-cpp onnx_proto PkgConfig::Minizip PkgConfig::Inih csv)
 
 set(configs ${PROJECT_SOURCE_DIR}/configs)

@@ -1,7 +1,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include "sim/io/output_file.h"
+#include "sim/os/output_file.h"
 #include "sim/report/event_trace.h"
 
 namespace systole {

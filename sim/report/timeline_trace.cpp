@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "sim/io/output_file.h"
+#include "sim/os/output_file.h"
 #include "sim/report/escape.h"
 #include "sim/report/event_trace.h"
 

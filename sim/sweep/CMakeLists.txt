@@ -1,4 +1,4 @@
-systole_module(sweep PUBLIC systole::report PRIVATE systole::cosim SQLiteCpp PkgConfig::xxHash TBB::tbb)
+systole_module(sweep PUBLIC systole::report PRIVATE SQLiteCpp PkgConfig::xxHash TBB::tbb)
 
 # Stored results carry a hash of the sources that compute and confirm them.
 set(root ${PROJECT_SOURCE_DIR})

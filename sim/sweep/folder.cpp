@@ -26,7 +26,7 @@ Folder::Folder(fs::path path, const Sweep& sweep, const Monitor& monitor)
 void Folder::claim() const {
   const fs::path file = path_ / "fingerprint.txt";
   if (!exists(file)) {
-    const Lock lock(file, {});
+    const Lock lock(file, Lock::Kind::firm);
     if (!exists(file)) {
       // Stores that are here without that file were copied in, and vouch for themselves.
       std::vector<fs::path> found = stores(kShardFiles);

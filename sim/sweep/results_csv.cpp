@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "sim/io/output_file.h"
+#include "sim/os/output_file.h"
 #include "sim/report/escape.h"
 #include "sim/sweep/findings.h"
 

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "mapper/workload/error.h"
-#include "sim/cosim/process.h"
+#include "sim/os/process.h"
 #include "sim/io/text.h"
 #include "sim/report/escape.h"
 
@@ -18,8 +18,8 @@ constexpr auto kTick = std::chrono::milliseconds(100);
 constexpr int kFirstPauseTicks = 5, kLongestPauseTicks = 300;
 
 std::string slurm(const std::vector<std::string>& command) {
-  const Process::Result result = Process(command, {}, {"--slurm", "slurm-client"}).wait();
-  if (!result.succeeded) throw InputError("{} failed: {}", command[0], result.output);
+  const Process::Result result = Process(command, {"--slurm", "slurm-client"}).wait();
+  if (!result.succeeded) throw InputError("{} failed: {}", command[0], result.errors);
   return result.output;
 }
 

@@ -71,7 +71,9 @@ auto Store::guarded(Action action) const {
 
 Store::Store(std::filesystem::path file, const Sweep& sweep, const Fingerprint& fingerprint,
              const Monitor& monitor)
-    : file_(std::move(file)), sweep_(sweep), lock_(file_, monitor) {
+    : file_(std::move(file)),
+      sweep_(sweep),
+      lock_(file_, Lock::Kind::firm, monitor.waiting_for(file_)) {
   guarded([&] {
     // A relative path could start with `file:`, which SQLite takes for a URI.
     database_ = std::make_unique<SQLite::Database>(

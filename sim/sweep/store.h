@@ -4,8 +4,9 @@
 #include <set>
 #include <vector>
 
+#include "sim/os/lock.h"
 #include "sim/sweep/fingerprint.h"
-#include "sim/sweep/lock.h"
+#include "sim/sweep/monitor.h"
 #include "sim/sweep/row.h"
 
 namespace SQLite {
@@ -39,7 +40,7 @@ class Store {
 
   std::filesystem::path file_;
   const Sweep& sweep_;
-  Lock lock_;
+  Lock lock_;  // on a file of its own, because SQLite has its own locks on this one
   std::unique_ptr<SQLite::Database> database_;
 };
 

@@ -8,6 +8,7 @@
 #include "mapper/workload/error.h"
 #include "sim/cosim/cache.h"
 #include "sim/cosim/verilated_array.h"
+#include "sim/os/output_file.h"
 #include "tests/sim/cosim/changed_rtl.h"
 #include "tests/support/matrix_product.h"
 
@@ -64,6 +65,10 @@ TEST(Build, HappensOnceAndAgainAfterAnyChange) {
   EXPECT_EQ(cycles_on(rtl_engine(kArray, options)), kCycles);
   EXPECT_EQ(builds, 1);
 
+  // Verilator's run-time library is there too, and the next build would link it.
+  for (const fs::directory_entry& file : fs::directory_iterator(*options.cache_dir)) {
+    if (file.path().extension() == ".o") fs::resize_file(file, 100);
+  }
   rtl.replace("mac.sv", "Latency - 1;", "Latency + 1;");
   EXPECT_EQ(cycles_on(rtl_engine(kArray, options)), kCycles + 2);
   EXPECT_EQ(builds, 2);
@@ -83,6 +88,73 @@ TEST(Build, IsMadeByOneOfTheProcessesThatWantIt) {
     return text_of(cached(scratch.folder, ".txt", {"key"}, make)) == "first half, second half";
   });
   EXPECT_EQ(text_of(scratch.folder / "log"), "made");
+}
+
+TEST(Build, IsMadeAgainAfterAnyDamage) {
+  const ChangedRtl scratch;
+  const OutputSet run_in_progress;  // must not hold back the cache's files
+  int builds = 0;
+  const auto product = [&] {
+    return cached(scratch.folder, ".txt", {"key"}, [&](const fs::path& folder) {
+      ++builds;
+      std::ofstream(folder / "file") << "the product";
+      return "file";
+    });
+  };
+  const std::vector<void (*)(const fs::path&)> damages{
+      [](const fs::path& file) { fs::resize_file(file, 5); },
+      [](const fs::path& file) { fs::resize_file(file, 0); },
+      [](const fs::path& file) { std::fstream(file).seekp(3).put('!'); },
+      [](const fs::path& file) { fs::remove(file); },
+      [](const fs::path& file) { fs::remove(file), fs::create_directories(file / "folder"); }};
+  const std::string path = product();
+  for (const std::string& file : {path, path + ".sum"}) {
+    for (const auto damage : damages) {
+      builds = 0;
+      damage(file);
+      EXPECT_EQ(text_of(product()), "the product");
+      product();
+      EXPECT_EQ(builds, 1);
+    }
+  }
+}
+
+TEST(Build, ThatWasKilledIsTidiedByAnyOther) {
+  const ChangedRtl scratch;
+  const fs::path cache = scratch.folder / "cache";
+  const auto die = [](const fs::path& folder) -> std::string {
+    std::ofstream(folder / "large") << "half";
+    _exit(0);
+  };
+  const auto builds = [&] {
+    const auto is_build = [](const fs::directory_entry& entry) { return entry.is_directory(); };
+    return std::ranges::count_if(fs::directory_iterator(cache), is_build);
+  };
+  in_children(1, [&] { return cached(cache, ".txt", {"killed"}, die).empty(); });
+  EXPECT_EQ(builds(), 1);
+  cached(cache, ".txt", {"other"}, [&](const fs::path& folder) {
+    EXPECT_EQ(builds(), 1);
+    std::ofstream(folder / "file") << "whole";
+    return "file";
+  });
+  EXPECT_EQ(builds(), 0);
+}
+
+TEST(Build, DoesNotTakeStatisticsForAWarning) {
+  ChangedRtl rtl;
+  rtl.replace("systolic_array.sv", "beat_i,", "beat_i, en_i,");  // which ends the build early
+  rtl.write(
+      "verilator",
+      "#!/bin/sh\necho '- Verilator: Walltime 0.1 s'\nPATH=${PATH#*:} exec verilator \"$@\"\n");
+  fs::permissions(rtl.folder / "verilator", fs::perms::owner_all);
+  const std::string path = getenv("PATH");
+  setenv("PATH", (rtl.folder.string() + ':' + path).c_str(), 1);
+  RtlOptions options = rtl.options();
+  std::vector<std::string> notices;
+  options.on_notice = [&](const std::string& notice) { notices.push_back(notice); };
+  refuses(kArray, options, HasSubstr("en_i"));
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("Building")));
+  setenv("PATH", path.c_str(), 1);
 }
 
 TEST(Build, ServesForkedChildren) {

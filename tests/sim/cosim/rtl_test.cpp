@@ -9,10 +9,10 @@
 
 #include "mapper/workload/error.h"
 #include "sim/cosim/lockstep.h"
-#include "sim/cosim/process.h"
 #include "sim/cosim/verilate.h"
 #include "sim/cosim/verilated_array.h"
 #include "sim/model/clocked/cycle_engine.h"
+#include "sim/os/process.h"
 #include "tests/sim/cosim/changed_rtl.h"
 #include "tests/support/matrix_product.h"
 
@@ -106,8 +106,10 @@ TEST(LongSynthesis, GivesNetlistsThatKeepStep) {
         "-run :fine; "
         "rename -top systolic_array; write_verilog -noattr /dev/stdout",
         fmt::join(compile_order(rtl_sources(rtl.folder), "."), " "), settings);
-    auto [succeeded, netlist] = Process({"yosys", "-qq", "-p", script}, rtl.folder).wait();
-    ASSERT_TRUE(succeeded) << netlist;
+    auto [succeeded, netlist, errors] =
+        Process({"yosys", "-qq", "-p", script}, {.needed_by = "this test", .folder = rtl.folder})
+            .wait();
+    ASSERT_TRUE(succeeded) << errors;
     rtl.write("systolic_array.sv", netlist.insert(netlist.rfind("endmodule"), declarations));
     expect_lockstep(config, rtl.options());
   }

@@ -1,0 +1,1 @@
+systole_module(os PUBLIC systole::workload)

@@ -1,0 +1,1 @@
+systole_tests(os systole::os)
