@@ -2,7 +2,7 @@
 
 #include <tbb/info.h>
 
-#include "sim/io/output_file.h"
+#include "sim/os/output_file.h"
 #include "sim/report/text.h"
 #include "sim/sweep/compute.h"
 #include "sim/sweep/confirm.h"
@@ -24,9 +24,9 @@ std::vector<Int> missing_rows(const Sweep& sweep, const Store& store, Shard shar
 // What the tasks leave undone is an error, and is not computed on what may be a login node.
 void compute_on_slurm(const Sweep& sweep, std::span<const Int> rows, const Folder& folder,
                       Store& store, const ExploreOptions::Slurm& slurm, const Monitor& monitor) {
-  JobArray array{slurm.program, sweep.file, folder.path(), {}, slurm.shards};
+  JobArray array{slurm.program, sweep.file, {}, slurm.shards};
   for (const Int row : rows) array.shards.insert(Shard::of(sweep.point_of(row), slurm.shards));
-  const std::string job = run_on_slurm(array, monitor);
+  const std::string job = Slurm(folder.path(), monitor).run(array);
   folder.merge_into(store);
   if (const Int left = std::ssize(missing_rows(sweep, store)); left > 0) {
     throw InputError(
@@ -42,6 +42,7 @@ Findings explore(const Sweep& sweep, const ExploreOptions& options) {
   const Monitor& monitor = options.monitor;
   const Folder folder(options.folder, sweep, monitor);
   Store store = folder.open();
+  if (options.slurm) Slurm(folder.path(), monitor).finish_earlier();
   folder.merge_into(store);
 
   const std::vector<Int> rows = missing_rows(sweep, store);

@@ -191,13 +191,18 @@ TEST_F(Sweeps, SlurmChangesNoByte) {
   const std::string out = "it's 100%j $o";
   const std::string words = "--out " + shell_word(out);
   sweep(words + " --shard 2/3");
-  // A task of the first array cannot lock its store. The third array is interrupted in the queue.
-  write("script", fmt::format(R"(mkdir {0}/shard-3-of-3.sqlite.lock; {1}; echo status $?
+  // A task of the first array cannot lock its store. The third array outlives its command in
+  // the queue, and the next command cancels it.
+  write("script", fmt::format(R"(export SQUEUE_PARTITION=other SCANCEL_STATE=RUNNING SBATCH_WAIT=1
+    mkdir {0}/shard-3-of-3.sqlite.lock; {1}; echo status $?
     rmdir {0}/shard-3-of-3.sqlite.lock; {1} || exit
     scontrol update partition=all state=down
-    env --default-signal=INT {2} 2>log &
-    until grep -qs submitted log; do kill -0 $! || exit; sleep 0.01; done
-    kill -INT $!; wait $!; echo status $? and $(squeue --noheader | wc -l) jobs)",
+    for signal in KILL INT; do
+      env --default-signal=INT {2} 2>$signal &
+      until grep -qs 'Slurm job' $signal; do kill -0 $! || exit; sleep 0.01; done
+      kill -$signal $!; wait $!; status=$?
+    done
+    echo status $status and $(squeue --noheader --partition=all | wc -l) jobs)",
                               shell_word(out), command(words + " --slurm --jobs 3"),
                               command("--out stopped --slurm")));
   const Exit exit = succeed(shell_word((here_ / "with-slurm").string()) + " sh script");
@@ -205,6 +210,7 @@ TEST_F(Sweeps, SlurmChangesNoByte) {
   EXPECT_THAT(exit.err, AllOf(HasSubstr("submitted 2 of 3 shards as Slurm job 1"),
                               HasSubstr("job 1 ended with 6 rows missing"),
                               HasSubstr("submitted 1 of 3 shards")));
+  EXPECT_THAT(read("INT"), HasSubstr("from an earlier command"));
   EXPECT_THAT(read(out + "/slurm-1_1.log"), HasSubstr("Shard 1 of 3 is complete, with 6 new rows"));
   EXPECT_EQ(read(out + "/results.csv"), reference());
 
