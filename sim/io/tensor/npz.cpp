@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "sim/io/input_file.h"
-#include "sim/io/output_file.h"
 #include "sim/io/spelling.h"
 #include "sim/io/tensor/npy.h"
 #include "sim/io/tensor_file.h"
+#include "sim/os/output_file.h"
 
 namespace systole {
 namespace {
@@ -77,6 +77,28 @@ Bundle list_members(const std::filesystem::path& path, Int archive_bytes) {
   return bundle;
 }
 
+// Unpacking must not climb out of its folder, so a part `..` of a name gets percent escapes. So
+// does a final `.npy`, since numpy.load would take it for another's member, and whatever looks like
+// one of these escapes, so that names stay distinct.
+std::string member_name(std::string_view name) {
+  const auto separates = [&](std::size_t i) {
+    return i >= name.size() || name[i] == '/' || name[i] == '\\';
+  };
+  std::string member;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const std::string_view rest = name.substr(i);
+    if (rest.starts_with("..") && (i == 0 || separates(i - 1)) && separates(i + 2)) {
+      member += "%2E%2E";
+      ++i;
+    } else if (rest == ".npy" || rest.starts_with("%2E") || rest.starts_with("%25")) {
+      member += fmt::format("%{:X}", static_cast<int>(name[i]));
+    } else {
+      member += name[i];
+    }
+  }
+  return member + ".npy";
+}
+
 }  // namespace
 
 Bundle open_npz(const std::filesystem::path& path) {
@@ -114,7 +136,7 @@ NpzWriter::~NpzWriter() = default;
 void NpzWriter::add(const std::string& name, const Tensor& tensor) {
   constexpr int kStored = 0;
   constexpr uLong kUtf8Name = 1 << 11;
-  const std::string member = name + ".npy";
+  const std::string member = member_name(name);
   if (member.size() > kMaxNameBytes) throw InputError("a layer's name is too long for an archive");
   zip_fileinfo info{};
   info.tmz_date.tm_mday = 1;  // a fixed date, so that equal runs write equal files
