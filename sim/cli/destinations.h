@@ -5,6 +5,7 @@
 #include <set>
 
 #include "sim/cli/arguments.h"
+#include "sim/os/output_file.h"
 #include "sim/run/results.h"
 
 namespace systole {
@@ -29,8 +30,13 @@ struct Destinations {
   std::optional<Path> trace(Trace kind) const;  // nothing unless it was asked for
   bool tensors_of_all_layers() const;
 
-  // Makes the folder. Throws InputError if a file cannot be written, or is one of the inputs.
+  // Makes the folder. Throws InputError if a file cannot be written, or is an input or a
+  // sweep's.
   void prepare() const;
+
+  // Makes the files appear, while no other command's do. The traces of earlier runs go from the
+  // folder, unless this one read them.
+  void publish(OutputSet& files) const;
 };
 
 }  // namespace systole

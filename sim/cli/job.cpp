@@ -1,7 +1,6 @@
 #include "sim/cli/job.h"
 
 #include <cmath>
-#include <deque>
 
 #include "sim/cli/console.h"
 #include "sim/cli/interrupt.h"
@@ -62,6 +61,8 @@ void save_mappings(const std::filesystem::path& path, const Results& results) {
   write_mappings(path, mappings);
 }
 
+std::string json_file(const Report& report) { return printable_json(json_report(report)); }
+
 // `lowering` is one of those that `compare` tries beside the chosen one.
 std::string rerun_line(const Arguments& arguments, const Layer& layer,
                        std::optional<Lowering> lowering) {
@@ -103,10 +104,12 @@ ExitStatus Job::finish(Report& report, const Simulation& simulation) const {
   report.results.engines = options_.engines;
 
   if (!destinations_.traces.empty() || destinations_.tensors) defer_interrupts();
+  OutputSet files;
   simulate(report, simulation);
   defer_interrupts();
   write_files(report);
-  print_result(arguments_.has(option::kJson) ? json_report(report) : terminal_report(report));
+  destinations_.publish(files);
+  print_result(arguments_.has(option::kJson) ? json_file(report) : terminal_report(report));
   print_failures(report.results);
   return report.results.check() == Check::failed ? ExitStatus::check_failed : ExitStatus::done;
 }
@@ -126,8 +129,7 @@ void Job::simulate(const Report& report, const Simulation& simulation) const {
     stop_if_interrupted();
     meter.update(share);
   };
-  recorder.listen(options);
-  simulation(options);
+  recorder.record(simulation, options);
   stop_if_interrupted();
   recorder.commit();
 }
@@ -137,14 +139,10 @@ void Job::write_files(const Report& report) const {
   if (destinations_.mappings) save_mappings(*destinations_.mappings, report.results);
   if (!destinations_.folder) return;
 
-  // All three are written before any appears, so that a full disk leaves an earlier set whole.
-  constexpr std::array kWriters{json_report, csv_report, html_report};
-  std::deque<OutputFile> files;
+  constexpr std::array kWriters{json_file, csv_report, html_report};
   for (std::size_t i = 0; i < kWriters.size(); ++i) {
-    files.emplace_back(*destinations_.folder / Destinations::kReportFiles[i]);
-    files.back().write(kWriters[i](report));
+    write_file(*destinations_.folder / Destinations::kReportFiles[i], kWriters[i](report));
   }
-  for (OutputFile& file : files) file.commit();
 }
 
 void Job::print_failures(const Results& results) const {

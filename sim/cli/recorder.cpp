@@ -1,5 +1,7 @@
 #include "sim/cli/recorder.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "sim/cli/interrupt.h"
 
 namespace systole {
@@ -17,11 +19,21 @@ Recorder::Recorder(const Destinations& destinations, const Report& report)
   if (destinations.tensors_of_all_layers()) bundle_.emplace(*destinations.tensors);
 }
 
-void Recorder::listen(SimulateOptions& options) {
+void Recorder::record(const std::function<void(const SimulateOptions&)>& simulation,
+                      SimulateOptions options) {
   if (waves_) options.waves = waves_->temporary_path();
   if (!traces_.empty()) options.on_event = std::bind_front(&Recorder::add_event, this);
   if (destinations_.tensors) options.on_output = std::bind_front(&Recorder::add_output, this);
   if (!bundle_) options.output_of = report_.results.layers.back().layer.name;
+  try {
+    simulation(options);
+  } catch (const InputError& error) {
+    if (!waves_) throw;
+    // The engine knows the waves only by their temporary path.
+    throw InputError("{}",
+                     boost::replace_all_copy(std::string(error.what()), options.waves->string(),
+                                             destinations_.trace(Trace::waves)->string()));
+  }
 }
 
 void Recorder::add_event(const Layer& layer, Event event) {

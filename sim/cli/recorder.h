@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "sim/cli/destinations.h"
-#include "sim/io/output_file.h"
 #include "sim/io/tensor_file.h"
+#include "sim/os/output_file.h"
 #include "sim/report/event_trace.h"
 #include "sim/run/run.h"
 
@@ -18,8 +18,9 @@ class Recorder {
  public:
   Recorder(const Destinations& destinations, const Report& report);
 
-  // Points the options at this recorder, for as much as was asked for.
-  void listen(SimulateOptions& options);
+  // Runs the simulation, and listens for as much as was asked for.
+  void record(const std::function<void(const SimulateOptions&)>& simulation,
+              SimulateOptions options);
   void commit();
 
  private:

@@ -2,8 +2,8 @@
 #include "sim/cli/console.h"
 #include "sim/cli/interrupt.h"
 #include "sim/io/input_file.h"
-#include "sim/io/output_file.h"
 #include "sim/io/text.h"
+#include "sim/os/output_file.h"
 #include "sim/report/progress.h"
 #include "sim/report/text.h"
 #include "sim/sweep/explore.h"
@@ -64,6 +64,7 @@ class ChosenPoint {
       if (objective_ == Metric::utilization) throw InputError("--point takes a figure to minimise");
     }
     require_not_an_input(file_);
+    Folder::require_not_owned(file_);
     if (file_.extension() != ".yaml" && file_.extension() != ".yml") {
       throw InputError("--save-hardware {}: name a .yaml file", file_.string());
     }

@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 #include <xxhash.h>
 
+#include <fstream>
+
 #include "sim/io/hardware/technology_file.h"
 #include "sim/io/text.h"
 #include "sim/report/escape.h"
@@ -88,6 +90,13 @@ Fingerprint::Fingerprint(const Sweep& sweep) : text_(fmt::format("{}\n", kHeadin
   }
   add("the technology", technology_contents(sweep));
   add("the hardware", hardware_contents(sweep));
+}
+
+bool Fingerprint::is_in(const std::filesystem::path& file) {
+  std::string heading;
+  if (std::error_code absent; is_regular_file(file, absent))
+    std::getline(std::ifstream(file), heading);
+  return heading == kHeading;
 }
 
 void Fingerprint::add(std::string_view name, std::string_view contents) {

@@ -13,6 +13,8 @@ class Fingerprint {
  public:
   explicit Fingerprint(const Sweep& sweep);
 
+  static bool is_in(const std::filesystem::path& file);  // of any sweep
+
   const std::string& text() const { return text_; }
 
   // Throws InputError, with what has changed, unless the text from `source` is the same.

@@ -1,9 +1,10 @@
 #include "sim/sweep/folder.h"
 
 #include <fnmatch.h>
+#include <unistd.h>
 
 #include "sim/io/input_file.h"
-#include "sim/io/output_file.h"
+#include "sim/os/output_file.h"
 
 namespace systole {
 
@@ -11,9 +12,50 @@ namespace fs = std::filesystem;
 
 namespace {
 
+constexpr const char* kFingerprintFile = "fingerprint.txt";
+constexpr const char* kStoreFile = "results.sqlite";
 constexpr const char* kShardFiles = "shard-*-of-*.sqlite";
 
+// With the stores' journals and locks.
+constexpr std::array kOwnFiles{kFingerprintFile, "results.sqlite*", "shard-*-of-*.sqlite*",
+                               "results.csv",    "report.html",     "slurm-queued.txt",
+                               "slurm-*_*.log"};
+
+bool matches(const fs::path& file, const char* pattern) {
+  return fnmatch(pattern, file.filename().c_str(), 0) == 0;
+}
+
+std::vector<fs::path> files_like(const char* pattern, const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (matches(entry, pattern)) files.push_back(entry);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::vector<fs::path> stores_in(const fs::path& folder) {
+  std::vector<fs::path> stores = files_like(kShardFiles, folder);
+  if (exists(folder / kStoreFile)) stores.push_back(folder / kStoreFile);
+  return stores;
+}
+
 }  // namespace
+
+Lock Folder::lock(const fs::path& folder, const std::function<void()>& waiting) {
+  return {folder / ".systole", Lock::Kind::light, waiting};
+}
+
+void Folder::require_not_owned(const fs::path& file) {
+  std::error_code unreachable;  // shows when it is written
+  const fs::path target = weakly_canonical(absolute(file), unreachable);
+  const fs::path folder = target.parent_path();
+  const auto is_like = [&](const char* pattern) { return matches(target, pattern); };
+  if (std::ranges::none_of(kOwnFiles, is_like) || access(folder.c_str(), R_OK | X_OK) != 0) return;
+  if (!Fingerprint::is_in(folder / kFingerprintFile) && stores_in(folder).empty()) return;
+  throw InputError("cannot write {}: {} holds a sweep, and {} is one of its files; write elsewhere",
+                   file.string(), folder.string(), target.filename().string());
+}
 
 Folder::Folder(fs::path path, const Sweep& sweep, const Monitor& monitor)
     : path_(std::move(path)), sweep_(sweep), monitor_(monitor), fingerprint_(sweep) {
@@ -24,13 +66,12 @@ Folder::Folder(fs::path path, const Sweep& sweep, const Monitor& monitor)
 }
 
 void Folder::claim() const {
-  const fs::path file = path_ / "fingerprint.txt";
+  const fs::path file = path_ / kFingerprintFile;
   if (!exists(file)) {
-    const Lock lock(file, Lock::Kind::firm);
+    const Lock turn = lock(path_, monitor_.waiting_for(path_));
     if (!exists(file)) {
       // Stores that are here without that file were copied in, and vouch for themselves.
-      std::vector<fs::path> found = stores(kShardFiles);
-      std::ranges::copy(stores(kStoreFile), std::back_inserter(found));
+      const std::vector<fs::path> found = stores_in(path_);
       for (const fs::path& store : found) open_file(store);
       for (const fs::path& output : {csv(), page()}) {
         if (!found.empty() || !exists(output)) continue;
@@ -43,6 +84,8 @@ void Folder::claim() const {
   fingerprint_.require(read_text_file(file), path_);
 }
 
+Store Folder::open() const { return open_file(path_ / kStoreFile); }
+
 Store Folder::open(Shard shard) const {
   return open_file(path_ / fmt::format("shard-{}-of-{}.sqlite", shard.number, shard.count));
 }
@@ -51,17 +94,8 @@ Store Folder::open_file(const fs::path& file) const {
   return {file, sweep_, fingerprint_, monitor_};
 }
 
-std::vector<fs::path> Folder::stores(const char* pattern) const {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
-    if (fnmatch(pattern, entry.path().filename().c_str(), 0) == 0) files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 void Folder::merge_into(Store& store) const {
-  const std::vector<fs::path> files = stores(kShardFiles);
+  const std::vector<fs::path> files = files_like(kShardFiles, path_);
   std::vector<bool> present = store.present();
   for (std::size_t i = 0; i < files.size(); ++i) {
     monitor_.progress("Merging", 1.0 * i / files.size());

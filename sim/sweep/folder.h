@@ -18,7 +18,11 @@ struct Shard {
 // the fingerprint, which is written once.
 class Folder {
  public:
-  static constexpr const char* kStoreFile = "results.sqlite";
+  // Held by any command while it decides whose a folder is, and by a run while its files appear.
+  static Lock lock(const std::filesystem::path& folder, const std::function<void()>& waiting);
+
+  // Throws InputError if writing this file would harm a sweep, finished or not.
+  static void require_not_owned(const std::filesystem::path& file);
 
   // Makes or claims the folder. Throws InputError if it holds anything from other inputs.
   Folder(std::filesystem::path path, const Sweep& sweep, const Monitor& monitor);
@@ -27,7 +31,7 @@ class Folder {
   std::filesystem::path csv() const { return path_ / "results.csv"; }
   std::filesystem::path page() const { return path_ / "report.html"; }
 
-  Store open() const { return open_file(path_ / kStoreFile); }
+  Store open() const;
   Store open(Shard shard) const;
 
   // Adds the shards' rows, after waiting for the shards that are running.
@@ -35,7 +39,6 @@ class Folder {
 
  private:
   Store open_file(const std::filesystem::path& file) const;
-  std::vector<std::filesystem::path> stores(const char* pattern) const;
   void claim() const;
 
   std::filesystem::path path_;

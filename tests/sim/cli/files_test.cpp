@@ -43,8 +43,7 @@ TEST_F(CommandLine, WritesReportsThatFollowTheSchema) {
     EXPECT_EQ(Json::parse(read("o/report.json")), json) << words;
     EXPECT_EQ(split_lines(read("o/layers.csv")).size(), 4) << words;
   }
-  EXPECT_THAT(files_in("o"),
-              UnorderedElementsAre("report.json", "layers.csv", "report.html", "program.txt"));
+  EXPECT_THAT(files_in("o"), UnorderedElementsAre("report.json", "layers.csv", "report.html"));
   EXPECT_EQ(report("verify net.yaml --hw tiny.yaml"), json);
   EXPECT_THAT(read("o/layers.csv"),
               HasSubstr(fmt::format("\nqk,matmul,2x7x5,direct,{},{},",
