@@ -4,6 +4,7 @@
 
 #include <fstream>
 #include <numeric>
+#include <regex>
 
 #include "sim/io/input_file.h"
 #include "sim/io/output_file.h"
@@ -31,18 +32,29 @@ std::string read_string(const ByteReader& read, Int size) {
   return text;
 }
 
-// Such as <f4: byte order, kind and size.
+// A Python dictionary is YAML once its tuples are lists, and without the letters of Python 2's 3L
+// and u'text'.
+std::string as_yaml(const std::string& python) {
+  static const std::regex kLetters(R"((\d)[Ll]\b|\b[ub](?=['"]))");
+  std::string text = std::regex_replace(python, kLetters, "$1");
+  std::ranges::replace(text, '(', '[');
+  std::ranges::replace(text, ')', ']');
+  return text;
+}
+
+// Such as <f4: byte order, which may be left out, kind and size.
 ElementType parse_type(const Yaml& descr) {
   using enum ElementType::Kind;
   constexpr auto kKnown =
       name_list("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "f16");
   const std::string code = descr.is_scalar() ? descr.text() : "a record";
-  if (code.find_first_of("<>|=") != 0 || std::ranges::count(kKnown, code.substr(1)) == 0) {
+  const std::string type = code.substr(code.find_first_of("<>|=") == 0 ? 1 : 0);
+  if (std::ranges::count(kKnown, type) == 0) {
     throw InputError("its element type is {}, and only real numbers and booleans can be read",
                      code);
   }
   constexpr std::array kKinds{boolean, signed_integer, unsigned_integer, floating};
-  return {kKinds[std::string_view("biuf").find(code[1])], std::stoi(code.substr(2))};
+  return {kKinds[std::string_view("biuf").find(type[0])], std::stoi(type.substr(1))};
 }
 
 Header read_header(const ByteReader& read) {
@@ -56,11 +68,7 @@ Header read_header(const ByteReader& read) {
   read(length_bytes);
   if (length > kMaxHeaderBytes) throw InputError("its header is past {} bytes", kMaxHeaderBytes);
 
-  // The header is a Python dictionary, which is YAML once its tuples are lists.
-  std::string text = read_string(read, length);
-  std::ranges::replace(text, '(', '[');
-  std::ranges::replace(text, ')', ']');
-  const Yaml fields = Yaml::parse(text, "header");
+  const Yaml fields = Yaml::parse(as_yaml(read_string(read, length)), "header");
   std::vector<Int> extents;
   for (const Yaml& extent : fields.at("shape").items()) extents.push_back(extent.integer(1));
   const ElementType type = parse_type(fields.at("descr"));

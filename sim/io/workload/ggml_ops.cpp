@@ -99,12 +99,12 @@ Layer read_ggml_conv_transpose_2d(const LayerEntry& entry) {
   };
   Convolution conv;
   conv.transposed = true;
-  conv.batch = entry.size("batch", axis_of(input, 0).value_or(1));
   conv.channels = entry.size("in_channels", input.empty() ? axis_of(weight, 0) : input[1]);
   conv.filters = entry.size("out_channels", axis_of(weight, 1));
   const auto axes = std::span(conv.axes).last(2);
   entry.read_per_axis("input", axes, &ConvAxis::input, plane(input));
   entry.read_per_axis("kernel", axes, &ConvAxis::kernel, plane(weight));
+  conv.batch = entry.batch_of(conv, axis_of(input, 0).value_or(1));
   axes[0].stride = axes[1].stride = entry.size("stride", 1);
   return finished(entry.here([&] { return conv_layer(entry.name, conv, 2); }), entry);
 }
@@ -118,10 +118,11 @@ Layer read_ggml_mul_mat(const LayerEntry& given) {
   const Int a_batch = entry.size("a_batch", axis_of(a, 0).value_or(1));
   const Int a_channel = entry.size("a_channel", axis_of(a, 1).value_or(1));
   const Int b_batch = entry.size("b_batch", axis_of(b, 0).value_or(a_batch));
-  const Int b_channel = entry.size("b_channel", axis_of(b, 1).value_or(a_channel));
   const Int m = entry.size("m", axis_of(a, 2));
   const Int n = entry.size("n", axis_of(b, 2));
   const Int k = entry.size("k", axis_of(a.empty() ? b : a, 3));
+  const Int b_channel =
+      entry.outer_size("b_channel", axis_of(b, 1).value_or(a_channel), {b_batch, n, k});
   if (b_batch % a_batch != 0 || b_channel % a_channel != 0) {
     entry.fail(
         fmt::format("the input's batch and channel ({}, {}) must be multiples of the "

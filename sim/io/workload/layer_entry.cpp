@@ -27,20 +27,36 @@ StoredTensor open_tensor(const Yaml& value, std::string_view role) {
 void open_bundle(const std::filesystem::path& path, LayerEntry& entry,
                  std::vector<std::string>& notices) {
   const Bundle bundle = open_npz(path);
+  if (bundle.empty()) throw InputError("{}: has no members", path.string());
+  std::vector<std::string> unknown;
   for (const auto& [name, open] : bundle) {
-    if (const auto role = find_word(name, kRoles)) {
-      entry.*kTensors[*role] = open();
-    } else if (bundle.contains("input") && bundle.contains("weight")) {
-      notices.push_back(fmt::format("{}: the member '{}' is not used", path.string(), name));
-    } else {
-      // It may be a misnamed tensor, which would be generated instead.
+    const auto role = find_word(name, kRoles);
+    if (!role) {
+      unknown.push_back(name);
+    } else if (std::exchange(entry.*kTensors[*role], open())) {
+      throw InputError("{}: has two members for the {}", path.string(), kRoles[*role]);
+    }
+  }
+  const Yaml* bias = entry.keys.find("bias");
+  const bool has_bias = bias != nullptr ? bias->boolean() : entry.keys.at("op").is("zdnn_conv2d");
+  const bool complete =
+      (entry.input || entry.producer != nullptr) && entry.weight && (entry.bias || !has_bias);
+  for (const std::string& name : unknown) {
+    // It may be a misnamed tensor, which would be generated instead.
+    if (!complete) {
       throw InputError("{}: unknown member '{}'; {}", path.string(), name,
                        suggestion(name, kRoles));
     }
+    notices.push_back(fmt::format("{}: the member '{}' is not used", path.string(), name));
   }
 }
 
-bool is_product(const Layer& layer) { return layer.op == "linear" || layer.op == "matmul"; }
+bool is_product(std::string_view op) { return same_word(op, "linear") || same_word(op, "matmul"); }
+
+bool may_reshape(const LayerEntry& entry) {
+  return entry.producer != nullptr &&
+         (is_product(entry.producer->op) || is_product(entry.keys.at("op").text()));
+}
 
 }  // namespace
 
@@ -62,7 +78,21 @@ void LayerEntry::open_tensors(std::vector<std::string>& notices) {
 
 Shape LayerEntry::input_shape() const {
   if (input) return input->shape;
-  return producer != nullptr ? producer->output_layout.shape : Shape();
+  if (producer == nullptr) return {};
+  const bool own_shape = keys.find("input") != nullptr && (keys.find("in_channels") || weight);
+  return own_shape && may_reshape(*this) ? Shape() : producer->output_layout.shape;
+}
+
+Int LayerEntry::outer_size(std::string_view key, Int fallback,
+                           std::initializer_list<Int> item) const {
+  Int items = may_reshape(*this) ? element_count(producer->output_layout.shape) : 0;
+  for (const Int each : item) items = items % each == 0 ? items / each : 0;
+  return size(key, items > 0 ? items : fallback);
+}
+
+Int LayerEntry::batch_of(const Convolution& conv, Int fallback) const {
+  const auto& [d, h, w] = conv.axes;
+  return outer_size("batch", fallback, {conv.groups, conv.channels, d.input, h.input, w.input});
 }
 
 void LayerEntry::read_per_axis(std::string_view key, std::span<ConvAxis> axes, Int ConvAxis::*field,
@@ -95,8 +125,7 @@ void LayerEntry::attach(Layer& layer) const {
   layer.from = producer->name;
   const Shape& given = producer->output_layout.shape;
   const Shape& needed = layer.input_layout.shape;
-  const bool may_reshape = is_product(layer) || is_product(*producer);
-  if (may_reshape ? element_count(given) != element_count(needed) : given != needed) {
+  if (may_reshape(*this) ? element_count(given) != element_count(needed) : given != needed) {
     fail(fmt::format("its input is {}, and the output of '{}' is {}", to_string(needed),
                      producer->name, to_string(given)));
   }

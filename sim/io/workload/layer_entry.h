@@ -20,13 +20,19 @@ struct LayerEntry {
 
   void open_tensors(std::vector<std::string>& notices);
 
-  // The shape of the input tensor or of the producer's output; empty without either.
+  // The shape of the input tensor or of the producer's output. Empty without either, and where the
+  // layer gives a product's output a shape of its own.
   Shape input_shape() const;
   Shape weight_shape() const { return weight ? weight->shape : Shape(); }
 
   Int size(std::string_view key, std::optional<Int> fallback) const {
     return keys.integer_at(key, fallback, 1, kMaxExtent);
   }
+
+  // The outermost size, of items with the sizes `item`. Where `from` needs only equal numbers of
+  // elements, it is by default the one that makes them equal.
+  Int outer_size(std::string_view key, Int fallback, std::initializer_list<Int> item) const;
+  Int batch_of(const Convolution& conv, Int fallback) const;
 
   // Sets a field of each axis from one number or a list, or else from `fallback` if that has one
   // for each.

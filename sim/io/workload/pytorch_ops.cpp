@@ -74,7 +74,6 @@ Layer read_convolution(const LayerEntry& entry, bool transposed) {
 
   Convolution conv;
   conv.transposed = transposed;
-  conv.batch = entry.size("batch", axis_of(input, 0).value_or(1));
   conv.groups = entry.size("groups", 1);
   conv.bias = read_bias(entry);
   std::optional<Int> weight_in, weight_out;
@@ -100,10 +99,9 @@ Layer read_convolution(const LayerEntry& entry, bool transposed) {
   entry.read_per_axis("dilation", axes, &ConvAxis::dilation, Shape(rank, 1));
   entry.read_per_axis("output_padding", axes, &ConvAxis::output_padding, Shape(rank, 0));
   read_padding(entry, transposed, axes);
-  return finished(entry.here([&] {
-    set_channels(conv, in_channels, out_channels);
-    return conv_layer(entry.name, conv, static_cast<int>(rank));
-  }),
+  entry.here([&] { set_channels(conv, in_channels, out_channels); });
+  conv.batch = entry.batch_of(conv, axis_of(input, 0).value_or(1));
+  return finished(entry.here([&] { return conv_layer(entry.name, conv, static_cast<int>(rank)); }),
                   entry);
 }
 
@@ -121,9 +119,12 @@ Layer read_product(const LayerEntry& entry, bool matmul) {
 
   // An input whose last axis is not k, such as a convolution's output, is flattened.
   const bool has_rows = last(input, 1) == k;
-  const Shape& batched = matmul && !weight.empty() ? weight : input;
-  const Int batch =
-      entry.size("batch", has_rows || &batched == &weight ? element_count(leading(batched, 2)) : 1);
+  const Int batch = [&] {
+    if (matmul && !weight.empty()) return entry.size("batch", element_count(leading(weight, 2)));
+    const Int items = has_rows ? element_count(leading(input, 2)) : 1;
+    if (entry.keys.find("m") == nullptr) return entry.size("batch", items);
+    return entry.outer_size("batch", items, {entry.size("m", std::nullopt), k});
+  }();
   std::optional<Int> rows;
   if (!input.empty()) rows = std::max<Int>(element_count(input) / k / batch, 1);
   const Int m = entry.size("m", rows);

@@ -78,19 +78,19 @@ class Call {
   }
 
   bool ranks_are_right() const {
-    const bool has_input = entry_.input || entry_.producer != nullptr;
+    const bool has_input = entry_.input || !entry_.input_shape().empty();
     return (!has_input || entry_.input_shape().size() == 4) &&
            (!entry_.weight || entry_.weight->shape.size() == 4) &&
            (!entry_.bias || entry_.bias->shape.size() == 1);
   }
 
   void read_sizes(const Shape& input, const Shape& kernel) {
-    conv_.batch = entry_.size("batch", axis_of(input, 0).value_or(1));
     conv_.channels = entry_.size("in_channels", input.empty() ? axis_of(kernel, 2) : input[3]);
     conv_.filters = entry_.size("out_channels", axis_of(kernel, 3));
     entry_.read_per_axis("input", axes(), &ConvAxis::input,
                          input.empty() ? input : Shape{input[1], input[2]});
     entry_.read_per_axis("kernel", axes(), &ConvAxis::kernel, leading(kernel, 2));
+    conv_.batch = entry_.batch_of(conv_, axis_of(input, 0).value_or(1));
   }
 
   void require_shape(std::string_view what, const Shape& given, const Shape& needed) const {

@@ -6,11 +6,13 @@
 #include <numeric>
 
 #include "sim/io/built_in.h"
+#include "sim/io/hardware_file.h"
 #include "sim/io/output_file.h"
 #include "sim/io/tensor/npy.h"
 #include "sim/io/tensor/npz.h"
 #include "sim/io/tensor_file.h"
 #include "sim/io/workload_file.h"
+#include "sim/run/run.h"
 #include "tests/sim/io/files.h"
 
 namespace systole {
@@ -123,6 +125,63 @@ TEST_F(WorkloadYaml, TakesShapesFromTensors) {
   }
 }
 
+TEST_F(WorkloadYaml, FromNeedsOnlyEqualCountsBesideAProduct) {
+  const std::string conv =
+      "op: conv, batch: 2, in_channels: 1, out_channels: 4, input: [3, 3], kernel: 1}\n- {from: "
+      "a, ";
+  const std::string linear = "op: linear, batch: 3, m: 2, k: 1, n: 12}\n- {from: a, ";
+  const std::string image = "in_channels: 4, out_channels: 1, kernel: 1, input: ";
+  for (const auto& [keys, elements] : std::vector<std::pair<std::string, Int>>{
+           {conv + "op: linear, m: 24, k: 3, n: 5", 120},
+           {conv + "op: linear, m: 1, k: 36, n: 5", 10},
+           {conv + "op: matmul, m: 6, k: 3, n: 5", 120},
+           {linear + "op: linear, m: 6, k: 12, n: 1", 6},
+           {linear + "op: conv, " + image + "[18]", 18},
+           {linear + "op: conv_transpose, " + image + "[3, 3]", 18},
+           {linear + "op: zdnn_conv2d, " + image + "[3, 3]", 18},
+           {linear + "op: ggml_conv_transpose_2d, " + image + "[3, 3]", 18},
+           {linear + "op: ggml_mul_mat, m: 5, n: 6, k: 12", 30}}) {
+    const Layer layer = load(keys).layers[1];
+    EXPECT_EQ(element_count(layer.input_layout.shape), 72) << keys;
+    EXPECT_EQ(element_count(layer.output_layout.shape), elements) << keys;
+  }
+  expect_refused({{conv + "op: linear, m: 25, k: 3, n: 5", "the output of 'a' is 2x4x3x3"},
+                  {conv + "op: linear, batch: 2, m: 24, k: 3, n: 5", "its input is 2x24x3"},
+                  {conv + "op: conv, " + image + "[9]", "the output of 'a' is 2x4x3x3"}});
+}
+
+TEST_F(WorkloadYaml, FromKeepsTheOrderOfElements) {
+  write_npy(path("ones.npy"), Tensor(Format::fp32, {1, 2}, {{1, 1}}));
+  write_npy(path("same.npy"), Tensor(Format::fp32, {2, 2, 1}, {{1, 0, 0, 1}}));
+  const Workload workload =
+      load("op: conv, tensors: {weight: same.npy, input: " + tensor({4, 2, 2}) +
+           "}}\n- {name: b, from: a, op: linear, m: 8, tensors: {weight: ones.npy}}\n"
+           "- {name: c, from: b, op: conv, input: [2], tensors: {weight: same.npy}");
+  Results results = map_workload(workload, load_hardware("asv"));
+  std::vector<double> last;
+  SimulateOptions options;
+  options.engines = {Engine::transaction};
+  options.on_output = [&](const Layer&, const Tensor& output) { last = output.values(); };
+  simulate_workload(results, workload, options);
+  EXPECT_THAT(last, ElementsAre(1, 5, 9, 13, 17, 21, 25, 29));
+}
+
+TEST_F(WorkloadYaml, NoTensorIsGeneratedBesideAnUnknownMember) {
+  const auto bundle = [&](const std::string& name, const std::vector<std::string>& members) {
+    NpzWriter writer(path(name));
+    for (const std::string& member : members) writer.add(member, counting({2, 2}));
+    writer.commit();
+    return "op: linear, m: 2, k: 2, n: 2, tensors: " + name;
+  };
+  const std::string extra = bundle("extra.npz", {"Input", "weight", "biases"});
+  expect_refused({{bundle("a.npz", {"input", "weights"}), "did you mean 'weight'?"},
+                  {bundle("b.npz", {"x", "weight"}), "unknown member 'x'"},
+                  {bundle("c.npz", {"Weight", "weight"}), "two members for the weight"},
+                  {bundle("d.npz", {}), "d.npz: "},
+                  {extra + ", bias: true", "did you mean 'bias'?"}});
+  EXPECT_THAT(load(extra).notices, ElementsAre(HasSubstr("the member 'biases' is not used")));
+}
+
 TEST_F(WorkloadYaml, BroadcastWeightsAreOneProductEach) {
   const Convolution conv =
       load("op: ggml_mul_mat, " + tensors({4, 6, 3, 9}, {2, 2, 5, 9})).layers[0].conv;
@@ -133,9 +192,6 @@ TEST_F(WorkloadYaml, BroadcastWeightsAreOneProductEach) {
 TEST_F(WorkloadYaml, RefusesWithThePlaceAndTheCause) {
   const std::string conv = "op: conv, in_channels: 4, out_channels: 6, input: [5, 5], ";
   const std::string first = conv + "kernel: 3}\n- {";
-  NpzWriter misnamed(path("misnamed.npz"));
-  misnamed.add("weights", counting({6, 4, 3, 3}));
-  misnamed.commit();
   expect_refused({
       {conv + "kernal: 3", "w.yaml:2: unknown key 'kernal'; did you mean 'kernel'?"},
       {conv + "stride: 1", "w.yaml:2: 'kernel' is missing"},
@@ -150,7 +206,6 @@ TEST_F(WorkloadYaml, RefusesWithThePlaceAndTheCause) {
        "has the shape 1x4x5x6, and the layer's input is 1x4x5x5"},
       {conv + "kernel: 3, bias: false, tensors: {bias: " + tensor({6}) + "}", "but no bias"},
       {conv + "kernel: 3, tensors: {input: absent.npy}", "absent.npy: No such file"},
-      {conv + "kernel: 3, tensors: misnamed.npz", "did you mean 'weight'?"},
       {first + "name: a, op: linear", "w.yaml:3: layer 'a': an earlier layer has that name"},
       {first + "name: b, op: linear, from: b", "no earlier layer is named 'b'"},
       {first + "name: b, from: a, kernel: 1, " + conv,
@@ -263,6 +318,23 @@ TEST_F(TensorFile, ReadsWhatNumPyWrites) {
   EXPECT_THAT(std::span(flags).first(3), ElementsAre(0, 1, 0));
   for (const char* name : {"stored.npz", "deflated.npz"}) {
     EXPECT_EQ(open_member(numpy(name), "input").read(Format::fp32), counting({2, 2, 3, 4}));
+  }
+}
+
+TEST_F(TensorFile, ReadsOldHeaders) {
+  const Tensor expected = counting({2, 3});
+  const std::string data(reinterpret_cast<const char*>(expected.bytes().data()),
+                         expected.bytes().size());
+  for (const std::string fields :
+       {"{'descr': '<f4', 'fortran_order': False, 'shape': (2L, 3L), }",
+        "{u'descr': u'<f4', u'fortran_order': False, u'shape': (2L,3L,)}",
+        R"({"shape":(2,3),"fortran_order":False,"descr":"f4"})"}) {
+    for (const Int alignment : {1, 16}) {
+      const Int length = round_up(11 + std::ssize(fields), alignment) - 10;
+      const std::string header = fmt::format("\x93NUMPY\1{0}{1:c}{0}{2:{3}}\n", '\0',
+                                             static_cast<char>(length), fields, length - 1);
+      EXPECT_EQ(read_npy(save("t.npy", header + data), Format::fp32), expected) << fields;
+    }
   }
 }
 
