@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "sim/io/spelling.h"
 #include "sim/io/text.h"
 
 namespace systole {
@@ -14,6 +15,18 @@ using enum Column;
 
 constexpr std::array kConvColumns{height,   width,   filter_height, filter_width,
                                   channels, filters, stride};
+
+// "Strides", with or without an axis before or after it. X and Y count by their order.
+std::optional<Column> stride_named(std::string letters) {
+  for (const std::string_view word : {"strides", "stride"}) {
+    const std::size_t at = letters.find(word);
+    if (at == std::string::npos) continue;
+    letters.erase(at, word.size());
+    if (find_word(letters, name_list("", "h", "height", "row", "x", "y"))) return stride;
+    if (find_word(letters, name_list("w", "width", "col", "column"))) return stride_width;
+  }
+  return std::nullopt;
+}
 
 std::optional<Column> column_named(const std::string& cell) {
   static const std::map<std::string_view, Column> kHeadings{{"layername", name},
@@ -35,8 +48,8 @@ std::optional<Column> column_named(const std::string& cell) {
                                                             {"numfilter", filters},
                                                             {"numfilters", filters},
                                                             {"filters", filters},
-                                                            {"strides", stride},
-                                                            {"stride", stride},
+                                                            {"sh", stride},
+                                                            {"sw", stride_width},
                                                             {"m", m},
                                                             {"n", n},
                                                             {"k", k},
@@ -48,7 +61,7 @@ std::optional<Column> column_named(const std::string& cell) {
     if (std::isalpha(letter) != 0) letters += static_cast<char>(std::tolower(letter));
   }
   const auto found = kHeadings.find(letters);
-  return found != kHeadings.end() ? std::optional(found->second) : std::nullopt;
+  return found != kHeadings.end() ? std::optional(found->second) : stride_named(letters);
 }
 
 // SCALE-Sim never reads the headings, so files have any, and even IFMAP Width twice. Positions
@@ -91,12 +104,17 @@ std::optional<Columns> parse_header(const Cells& cells) {
   Columns columns;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (to_number(cells[i])) return std::nullopt;
-    if (const auto column = column_named(cells[i])) columns.emplace(*column, i);
+    const auto column = column_named(cells[i]);
+    if (!column || columns.emplace(*column, i).second) continue;
+    // Of two equal headings, the first is along H and the second along W.
+    if (column == stride) columns.emplace(stride_width, i);
+    if (column == width && columns.emplace(height, columns[width]).second) columns[width] = i;
   }
   const auto has = [&](Column column) { return columns.contains(column); };
   const bool conv = std::ranges::all_of(kConvColumns, has);
   if (!conv && has(m) && has(n) && has(k)) {
     for (const Column column : kConvColumns) columns.erase(column);
+    columns.erase(stride_width);
   } else if (conv || in_scalesim_order(cells)) {
     for (const Column column : {m, n, k}) columns.erase(column);
     for (const Column column : kConvColumns) {

@@ -19,6 +19,7 @@ enum class Column {
   channels,
   filters,
   stride,
+  stride_width,
   m,
   n,
   k,
@@ -27,7 +28,8 @@ enum class Column {
 };
 constexpr auto names(Column) {
   return name_list("the name", "IFMAP Height", "IFMAP Width", "Filter Height", "Filter Width",
-                   "Channels", "Num Filter", "Strides", "M", "N", "K", "Batch Size", "Sparsity");
+                   "Channels", "Num Filter", "Strides", "Stride W", "M", "N", "K", "Batch Size",
+                   "Sparsity");
 }
 
 using Cells = std::vector<std::string>;

@@ -30,7 +30,10 @@ Header find_header(const std::vector<std::string_view>& lines, const std::string
   };
   for (std::size_t line = 0; line < std::min(lines.size(), kMaxTitleLines); ++line) {
     for (const char separator : {',', ';', '\t', '|'}) {
-      const Cells cells = split_cells(lines[line], separator).value_or(Cells());
+      // A spreadsheet's column of row numbers, whose heading starts no comment.
+      const bool numbered = lines[line].starts_with(std::string{'#', separator});
+      const Cells cells =
+          split_cells(lines[line].substr(numbered ? 1 : 0), separator).value_or(Cells());
       if (const auto columns = parse_header(cells)) return {line, separator, cells, *columns};
       if (std::ranges::count_if(cells, [](auto& cell) { return to_number(cell).has_value(); }) >=
           3) {
@@ -52,16 +55,18 @@ class Rows {
     cells_ = *cells;
     if (cells_.empty() || cells_ == header_.cells) return;
     if (cells_.size() == 1 && !looks_like_a_row(cells_[0])) return note("skipped as a title");
+    find_second_stride();
     check_other_cells();
 
     const std::string& given = cell(Column::name);
     if (!is_utf8(given)) throw InputError("the name is not UTF-8 text; save the file as UTF-8");
     const std::string name = names_.claim(given.empty() ? fmt::format("line{}", line) : given);
     if (name != given) note("the name is empty or repeated, so the layer got a numbered one");
+    if (same_word(given, "total")) note("is read as a layer; remove it if it adds up the others");
     const Int batch = cell(Column::batch).empty() ? 1 : size(Column::batch);
     if (batch > 1) note("the batch size is applied, which SCALE-Sim does not do");
-    layers_.push_back(header_.columns.contains(Column::m) ? product(name, batch)
-                                                          : convolution(name, batch));
+    layers_.push_back(columns_.contains(Column::m) ? product(name, batch)
+                                                   : convolution(name, batch));
   }
 
   Workload finish(const std::filesystem::path& path) {
@@ -95,8 +100,8 @@ class Rows {
 
   const std::string& cell(Column column) const {
     static const std::string kEmpty;
-    const auto found = header_.columns.find(column);
-    const bool present = found != header_.columns.end() && found->second < cells_.size();
+    const auto found = columns_.find(column);
+    const bool present = found != columns_.end() && found->second < cells_.size();
     return present ? cells_[found->second] : kEmpty;
   }
 
@@ -118,13 +123,28 @@ class Rows {
     }
   }
 
+  bool has_heading(std::size_t i) const {
+    return i < header_.cells.size() && !header_.cells[i].empty();
+  }
+
+  // SCALE-Sim 2 takes a number after the stride for the stride along W.
+  void find_second_stride() {
+    columns_ = header_.columns;
+    if (!columns_.contains(Column::stride)) return;
+    const std::size_t next = columns_[Column::stride] + 1;
+    if (has_heading(next) || next >= cells_.size() || to_integer(cells_[next]) < 1) return;
+    if (columns_.emplace(Column::stride_width, next).second) {
+      note("the number after the stride is read as the stride along W, as in SCALE-Sim 2");
+    }
+  }
+
   void check_other_cells() {
     if (!cell(Column::sparsity).empty()) require_dense(cell(Column::sparsity));
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       const std::string_view text = cells_[i];
       const auto here = [i](const auto& column) { return column.second == i; };
-      if (text.empty() || std::ranges::any_of(header_.columns, here)) continue;
-      if (i < header_.cells.size() && !header_.cells[i].empty()) {
+      if (text.empty() || std::ranges::any_of(columns_, here)) continue;
+      if (has_heading(i)) {
         note(fmt::format("the column '{}' is ignored", header_.cells[i]));
       } else if (text.find(':') != std::string::npos &&
                  to_integer(text.substr(0, text.find(':')))) {
@@ -150,8 +170,9 @@ class Rows {
     const bool depthwise = name.find("DP") != std::string::npos;
     (depthwise ? conv.groups : conv.channels) = size(Column::channels);
     conv.filters = size(Column::filters);
-    for (ConvAxis& axis : std::span(conv.axes).last(2)) {
-      axis.stride = size(Column::stride);
+    conv.axes[1].stride = conv.axes[2].stride = size(Column::stride);
+    if (!cell(Column::stride_width).empty()) conv.axes[2].stride = size(Column::stride_width);
+    for (const ConvAxis& axis : std::span(conv.axes).last(2)) {
       if ((axis.input - axis.kernel) % axis.stride != 0) {
         note("the output size is rounded down, as frameworks do; SCALE-Sim rounds it up");
       }
@@ -162,6 +183,7 @@ class Rows {
   Header header_;
   std::size_t line_ = 0;
   Cells cells_;
+  Columns columns_;  // of this row
   UniqueNames names_;
   std::vector<Layer> layers_;
   std::map<std::string, std::vector<std::size_t>> notes_;

@@ -277,6 +277,56 @@ TEST_F(Topology, ReadsFilesAsPeopleSaveThem) {
                           "score linear 1x5x1000 * 3x1000 = 1x5x3"));
 }
 
+TEST_F(Topology, ReadsAStrideForEachAxis) {
+  const std::string sizes =
+      "Layer, IFMAP Height, IFMAP Width, Filter Height, Filter Width, Channels, Num Filter, ";
+  const auto read = [&](const std::string& headings, const std::string& cells) {
+    return load_workload(save("t.csv", sizes + headings + "\nc,11,11,3,3,2,4," + cells));
+  };
+  for (const auto& [headings, cells] : Refusals{{"Stride H, Stride W,", "1,2,"},
+                                                {"Stride width, Stride height", "2,1"},
+                                                {"Row stride, Note, Col stride", "1,7,2"},
+                                                {"Strides, Strides", "1,2"},
+                                                {"SH, SW", "1,2"},
+                                                {"Strides,", "1,2,1:1,"}}) {
+    EXPECT_THAT(summary(read(headings, cells)), ElementsAre("c conv 1x2x11x11 * 4x2x3x3 = 1x4x9x5"))
+        << headings;
+  }
+  EXPECT_THAT(read("Strides", "1,2").notices, ElementsAre(HasSubstr("as the stride along W")));
+  for (const auto& [headings, cells] : Refusals{
+           {"Strides, Pool stride", "2,1"}, {"Stride H, Stride W", "2,"}, {"Strides", "2,,1"}}) {
+    EXPECT_THAT(summary(read(headings, cells)), ElementsAre(HasSubstr("= 1x4x5x5"))) << headings;
+  }
+  EXPECT_THAT(refusal([&] { read("Stride H, Stride W", "1,0"); }), HasSubstr("Stride W is '0'"));
+}
+
+TEST_F(Topology, OtherColumnsMayStandAnywhere) {
+  using Column = std::pair<std::string, std::string>;
+  std::mt19937 random(1);
+  for (int i = 0; i < 200; ++i) {
+    std::vector<Column> columns{
+        {"Layer name", "c"},   {i % 2 ? "IFMAP Height" : "IFMAP Width", "11"},
+        {"IFMAP Width", "13"}, {"Filter Height", "3"},
+        {"Filter Width", "5"}, {"Channels", "2"},
+        {"Num Filter", "4"},   {"Stride H", "1"},
+        {"Stride W", "2"}};
+    for (const Column& other :
+         {Column{"Layer Type", "GEMM"}, {"MACs", "77"}, {"", "7"}, {"Time", "1:30"}}) {
+      if (random() % 2) columns.insert(columns.begin() + random() % (columns.size() + 1), other);
+    }
+    if (i % 5 == 0) columns.insert(columns.begin(), {"#", "1"});
+    std::string text, row = "\n";
+    for (const auto& [heading, cell] : columns) {
+      text += heading + ",";
+      row += cell + ",";
+    }
+    text += row;
+    EXPECT_THAT(summary(load_workload(save("t.csv", text))),
+                ElementsAre("c conv 1x2x11x13 * 4x2x3x5 = 1x4x9x5"))
+        << text;
+  }
+}
+
 TEST_F(Topology, SaysWhatItPassesOver) {
   const Workload workload =
       load_workload(save("t.csv", "L,K,M,N,Batch size\nBlock 1\na,2,3,4,5\na,2,3,4,,9\n"));
@@ -287,6 +337,8 @@ TEST_F(Topology, SaysWhatItPassesOver) {
                                             HasSubstr("line 3: the batch size is applied"),
                                             HasSubstr("line 4: the name is empty or repeated"),
                                             HasSubstr("line 4: a value without a heading")));
+  EXPECT_THAT(load_workload(save("t.csv", "L,M,N,K\na,1,2,3\nTotal,1,2,3")).notices,
+              ElementsAre(HasSubstr("line 3: is read as a layer")));
   EXPECT_THAT(load_workload(test_data("samples/convolutions.csv")).notices,
               ElementsAre(HasSubstr("line 4: the output size is rounded down")));
 }
