@@ -40,9 +40,7 @@ class Description {
       at_place(base->place(), [&] { add_file(name, base->folder(), depth + 1); });
     }
     values_.set("name", keep(Yaml::scalar("name", file.stem(), file, 0)));
-    for (const Yaml& entry : document.entries()) {
-      if (!same_word(entry.key(), "base")) values_.set(entry.key(), entry);
-    }
+    values_.set_all(document);
   }
 
   Hardware resolve(std::span<const Setting> settings) {

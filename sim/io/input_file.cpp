@@ -29,17 +29,17 @@ Int input_size(const std::filesystem::path& path) {
   return static_cast<Int>(size);
 }
 
-std::string read_text_file(const std::filesystem::path& path) {
+std::string read_text_file(const std::filesystem::path& path, Int max_bytes) {
   note_input(path);
   std::ifstream stream(path, std::ios::binary);
   std::string text;
   std::array<char, 1 << 14> block;
-  while (stream && std::ssize(text) <= kMaxTextBytes) {
+  while (stream && std::ssize(text) <= max_bytes) {
     text.append(block.data(), stream.read(block.data(), block.size()).gcount());
   }
-  if (std::ssize(text) > kMaxTextBytes) {
+  if (std::ssize(text) > max_bytes) {
     throw InputError("{}: is past the limit of {} MiB for a text file", path.string(),
-                     kMaxTextBytes >> 20);
+                     max_bytes >> 20);
   }
   if (!stream.eof()) {
     throw InputError("{}: {}", path.string(), std::generic_category().message(errno));

@@ -14,8 +14,8 @@ constexpr Int kMaxTextBytes = Int{4} << 20;
 // The size of a regular file. Anything else is an InputError that says what it is.
 Int input_size(const std::filesystem::path& path);
 
-// The bytes of a file of at most kMaxTextBytes, which may be a pipe.
-std::string read_text_file(const std::filesystem::path& path);
+// The bytes of a file of at most `max_bytes`, which may be a pipe.
+std::string read_text_file(const std::filesystem::path& path, Int max_bytes = kMaxTextBytes);
 
 // Throws InputError if this process has opened the file with one of the two functions above. One
 // file names the next, through bases, technologies and tensors, so only the readers know them all.

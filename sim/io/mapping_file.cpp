@@ -10,6 +10,7 @@ namespace systole {
 namespace {
 
 constexpr Int kVersion = 1;
+constexpr Int kMaxMappingFileBytes = Int{256} << 20;  // about a million layers
 
 Mapping::Tile read_tile(const Yaml& node) {
   node.allow_keys({"batch", "d", "h", "w", "groups", "channels"});
@@ -48,7 +49,15 @@ Mapping read_mapping(const Yaml& node) {
 
 void write_mappings(const std::filesystem::path& path, std::span<const SavedMapping> mappings) {
   OutputFile file(path);
-  file.write(fmt::format(
+  Int room = kMaxMappingFileBytes;
+  const auto write = [&](const std::string& text) {
+    if ((room -= std::ssize(text)) < 0) {
+      throw InputError("{}: would be past the limit of {} MiB; save fewer layers with --layers",
+                       path.string(), kMaxMappingFileBytes >> 20);
+    }
+    file.write(text);
+  };
+  write(fmt::format(
       "# Edit this file and run it with --mapping. A layer that it leaves out is searched for.\n"
       "# sub_kernels and rounds follow from the rest, and are not read.\n"
       "version: {}\nlayers:\n",
@@ -56,12 +65,12 @@ void write_mappings(const std::filesystem::path& path, std::span<const SavedMapp
   for (const auto& [layer, mapping, sub_kernels, rounds] : mappings) {
     const Mapping::Tile& tile = mapping.tile;
     const std::string counts = fmt::to_string(fmt::join(mapping.filters, ", "));
-    file.write(fmt::format("  - name: {}\n    lowering: {}\n", yaml_scalar(layer),
-                           name_of(mapping.lowering)));
+    write(fmt::format("  - name: {}\n    lowering: {}\n", yaml_scalar(layer),
+                      name_of(mapping.lowering)));
     if (mapping.lowering == Lowering::scatter) {
-      file.write(fmt::format("    scatter_axes: {}\n", mapping.scatter_axes));
+      write(fmt::format("    scatter_axes: {}\n", mapping.scatter_axes));
     }
-    file.write(
+    write(
         fmt::format("    tile: {{batch: {}, d: {}, h: {}, w: {}, groups: {}, channels: {}}}\n"
                     "    filters: {}\n    grouping: {}\n    fused_groups: {}\n    order: {}\n"
                     "    buffering: {}\n    sub_kernels: {}\n    rounds: {}\n",
@@ -74,19 +83,28 @@ void write_mappings(const std::filesystem::path& path, std::span<const SavedMapp
 }
 
 std::map<std::string, Mapping> read_mappings(const std::filesystem::path& path) {
-  const Yaml document = Yaml::load(path);
+  std::map<std::string, Mapping> mappings;
+  // Another version explains a fault in a layer, and may stand after the layers.
+  std::exception_ptr fault;
+  const auto add = [&](const Yaml& layer) {
+    if (fault) return;
+    try {
+      const Mapping mapping = read_mapping(layer);
+      const Yaml& name = layer.at("name");
+      if (!mappings.emplace(name.text(), mapping).second) {
+        name.fail("'{}' already has a mapping", name.text());
+      }
+    } catch (const InputError&) {
+      fault = std::current_exception();
+    }
+  };
+  const Yaml document = Yaml::load(path, {"layers", add}, kMaxMappingFileBytes);
   if (const Yaml& version = document.at("version"); version.integer() != kVersion) {
     version.fail("is {}, and this program reads mappings of version {}", version.text(), kVersion);
   }
   document.allow_keys({"version", "layers"});
-  std::map<std::string, Mapping> mappings;
-  for (const Yaml& layer : document.at("layers").items()) {
-    const Mapping mapping = read_mapping(layer);
-    const Yaml& name = layer.at("name");
-    if (!mappings.emplace(name.text(), mapping).second) {
-      name.fail("'{}' already has a mapping", name.text());
-    }
-  }
+  std::ranges::for_each(document.at("layers").items(), add);  // those that `<<` brought
+  if (fault) std::rethrow_exception(fault);
   return mappings;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "mapper/workload/error.h"
+#include "sim/io/spelling.h"
 
 namespace systole {
 namespace {
@@ -54,6 +55,20 @@ std::vector<std::string_view> lines_of(std::string_view text) {
     if (text.starts_with('\n')) text.remove_prefix(1);
   }
   return lines;
+}
+
+std::string in_decimal(std::string_view text) {
+  const std::string_view sign = text.substr(0, text.find_first_of("+-") == 0 ? 1 : 0);
+  const std::string_view body = text.substr(sign.size());
+  for (const auto& [prefix, base] : {std::pair{"0x", 16}, {"0o", 8}, {"0b", 2}}) {
+    if (!same_word(body.substr(0, 2), prefix)) continue;
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(body.begin() + 2, body.end(), value, base);
+    if (error != std::errc()) break;
+    const std::string_view rest(end, body.end());
+    return fmt::format("{}{}{}{}", sign, value, rest.empty() ? "" : " ", rest);
+  }
+  return std::string(text);
 }
 
 std::optional<double> to_number(std::string_view text) { return parse_all<double>(text); }

@@ -2,14 +2,9 @@
 
 #include <cmath>
 
-#include "sim/io/input_file.h"
 #include "sim/io/text.h"
 
 namespace systole {
-
-Yaml Yaml::load(const std::filesystem::path& path) {
-  return parse(read_text_file(path), path.string(), path.parent_path());
-}
 
 Yaml Yaml::scalar(std::string key, std::string text, std::string source, int line) {
   Yaml node;
@@ -33,7 +28,7 @@ const std::string& Yaml::text() const {
 }
 
 Int Yaml::integer(Int min, Int max) const {
-  const auto value = to_integer(text());
+  const auto value = to_integer(in_decimal(text()));
   if (!value) fail("expected a whole number from {} to {}, not '{}'", min, max, text_);
   if (*value < min) fail("is {}, and must be at least {}", *value, min);
   if (*value > max) fail("is {}, past the limit of {}", *value, max);
@@ -44,7 +39,7 @@ double Yaml::any_number() const {
   if (is(".nan")) return NAN;
   if (is(".inf") || is("+.inf")) return INFINITY;
   if (is("-.inf")) return -INFINITY;
-  const auto value = to_number(text());
+  const auto value = to_number(in_decimal(text()));
   if (!value) fail("expected a number, such as 1.5, not '{}'", text_);
   return *value;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <limits>
 #include <memory>
@@ -25,7 +26,15 @@ constexpr Int kMaxYamlNodes = 500'000;  // with aliases expanded
 // may share a document.
 class Yaml {
  public:
+  // A list under a key of the top level, whose items go to `take` as they are read, and not into
+  // the document. The limits on a file then hold for each item.
+  struct LongList {
+    std::string key;
+    std::function<void(const Yaml&)> take;
+  };
+
   static Yaml load(const std::filesystem::path& path);
+  static Yaml load(const std::filesystem::path& path, LongList list, Int max_bytes);
   // `source` stands for the file in messages, and paths in the text are relative to `folder`.
   static Yaml parse(std::string_view text, std::string source, std::filesystem::path folder = {});
   // A value from a file of another format.

@@ -13,22 +13,22 @@ constexpr double kRoundingSlack = 1 + 1e-12;  // 0.1 + 2 * 0.1 is still within 0
 
 struct Amount {
   double number;
-  std::string_view unit;
+  std::string unit;
 };
 
 Amount amount_of(const Yaml& value) {
-  const std::string_view text = trimmed(value.text());
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.eE+-"));
+  const std::string text = in_decimal(trimmed(value.text()));
+  const std::string digits = text.substr(0, text.find_first_not_of("0123456789.eE+-"));
   const auto number = to_number(digits);
   if (!number || *number < 0 || text.find(',') != std::string_view::npos) {
-    value.fail("expected a number such as 8 or 1.6 GB/s, not '{}'", text);
+    value.fail("expected a number such as 8 or 1.6 GB/s, not '{}'", value.text());
   }
-  return {*number, trimmed(text.substr(digits.size()))};
+  return {*number, std::string(trimmed(text.substr(digits.size())))};
 }
 
 // A bound or a step, in the unit of `from`.
 double in_unit_of(const Yaml& from, const Yaml& value, const std::string& key) {
-  const std::string_view unit = amount_of(from).unit;
+  const std::string unit = amount_of(from).unit;
   if (const Amount amount = amount_of(value); same_word(amount.unit, unit)) return amount.number;
   const Yaml one = from.with_text(fmt::format("1 {}", unit));
   if (key == "clock") return 1.0 * read_hertz(value) / read_hertz(one);

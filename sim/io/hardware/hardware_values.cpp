@@ -22,13 +22,32 @@ std::string key_suggestion(const std::string& key) {
 }  // namespace
 
 void HardwareValues::set(const std::string& key, const Yaml& value) {
+  Given given;
+  set(key, value, given);
+}
+
+void HardwareValues::set_all(const Yaml& document) {
+  Given given;
+  bool has_base = false;
+  for (const Yaml& entry : document.entries()) {
+    if (!same_word(entry.key(), "base")) {
+      set(entry.key(), entry, given);
+    } else if (std::exchange(has_base, true)) {
+      entry.fail("is given twice");
+    }
+  }
+}
+
+void HardwareValues::set(const std::string& key, const Yaml& value, Given& given) {
   const auto index = find_word(key, kHardwareKeys);
   const auto below = [&](std::string_view each) { return is_below(each, key); };
   if (std::ranges::any_of(kHardwareKeys, below) && (value.is_map() || !index)) {
-    for (const Yaml& entry : value.entries()) set(key + "." + entry.key(), entry);
+    for (const Yaml& entry : value.entries()) set(key + "." + entry.key(), entry, given);
     return;
   }
   if (!index) throw InputError("{}: unknown key '{}'; {}", value.place(), key, key_suggestion(key));
+  if (given[*index]) value.fail("is given twice");
+  given.set(*index);
   values_[*index] = &value;
   for (std::size_t i = 0; i < values_.size(); ++i) {
     if (below(kHardwareKeys[i])) values_[i] = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <string>
 
 #include "mapper/program/hardware.h"
@@ -24,12 +25,17 @@ class HardwareValues {
 
   // A map sets the keys below `key`.
   void set(const std::string& key, const Yaml& value);
+  // The entries of a file but for its `base`. They may give each key once, however it is spelled.
+  void set_all(const Yaml& document);
   const Yaml& at(std::string_view key) const;
 
   // All but the technology.
   Hardware resolve() const;
 
  private:
+  using Given = std::bitset<kHardwareKeys.size()>;
+
+  void set(const std::string& key, const Yaml& value, Given& given);
   const Yaml* find(std::string_view key) const;
   ArrayConfig array() const;
   OutputConfig output(Format array_format) const;

@@ -63,8 +63,9 @@ std::optional<Fraction> parse_fraction(std::string_view text, const Yaml& value)
 Fraction read_quantity(const Yaml& value, std::initializer_list<Unit> units,
                        std::string_view example) {
   const std::string_view text = trimmed(value.text());
-  const std::string_view number = text.substr(0, text.find_first_not_of("0123456789.eE+-/"));
-  const std::string_view name = trimmed(text.substr(number.size()));
+  const std::string decimal = in_decimal(text);
+  const std::string number = decimal.substr(0, decimal.find_first_not_of("0123456789.eE+-/"));
+  const std::string_view name = trimmed(std::string_view(decimal).substr(number.size()));
   if (name.starts_with(',')) {
     value.fail("the comma in '{}' is ambiguous; write a decimal point, or no separator", text);
   }

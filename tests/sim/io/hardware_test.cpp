@@ -1,7 +1,10 @@
-// Hardware, technology and mapping files, and the YAML below them.
+// Hardware, technology and mapping files.
+
+#include <fmt/format.h>
 
 #include <thread>
 
+#include "mapper/workload/convolution.h"
 #include "sim/io/built_in.h"
 #include "sim/io/hardware_file.h"
 #include "sim/io/mapping_file.h"
@@ -11,7 +14,6 @@ namespace systole {
 namespace {
 
 using testing::HasSubstr;
-using YamlFile = WithFiles;
 using HardwareYaml = WithFiles;
 using ScaleSimConfig = WithFiles;
 using MappingFile = WithFiles;
@@ -20,37 +22,6 @@ std::string sample(const std::string& name) { return read_text_file(test_data("s
 
 std::pair<Int, Int> fraction(const Hardware& hardware) {
   return {hardware.dram.bandwidth.bytes, hardware.dram.bandwidth.cycles};
-}
-
-std::string alias_bomb(const std::string& leaf) {
-  std::string text = "a0: &a0 " + leaf + "\n";
-  for (int i = 1; i < 30; ++i) text += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}]\n", i, i - 1);
-  return text;
-}
-
-TEST_F(YamlFile, RefusesWhatIsMalformedOrPastALimit) {
-  expect_refusals(
-      {{"a: 1\nb: [2\nc: 3", "f.yaml:3: malformed YAML"},
-       {"a:\n\tb: 1\n\tc: 2", "indent with spaces"},
-       {",", "malformed YAML"},
-       {"a: 1\na: 2", "f.yaml:2: a: is given twice"},
-       {"a: 1\n---\na: 2", "f.yaml:3: a second document"},
-       {"a: caf\xE9", "not UTF-8"},
-       {"a: &x [*x]", "contains it"},
-       {alias_bomb("x"), "past the limit of 500000 values"},
-       {alias_bomb(std::string(100'000, 'x')), "past the limit of 500000 values"},
-       {std::string(1000, '['), "past the limit of 32 levels"},
-       {std::string(kMaxTextBytes, '['), "past the limit of 250000 commas and brackets"},
-       {std::string(kMaxTextBytes + 1, ' '), "past the limit of 4 MiB"}},
-      [&](const std::string& text) { Yaml::load(save("f.yaml", text)); });
-  EXPECT_THAT(refusal([&] { Yaml::load(path("absent.yaml")); }), HasSubstr("No such file"));
-  EXPECT_THAT(refusal([&] { Yaml::load(path()); }), HasSubstr("Is a directory"));
-}
-
-TEST_F(YamlFile, MergedKeysYieldToTheMapsOwn) {
-  const Yaml document = Yaml::parse("a: &a {x: 1, y: 2}\nb: {y: 3, <<: *a}", "text");
-  EXPECT_EQ(document.at("b").at("x").integer(), 1);
-  EXPECT_EQ(document.at("b").at("y").integer(), 3);
 }
 
 TEST_F(HardwareYaml, AsvHasThePapersFigures) {
@@ -133,6 +104,8 @@ TEST_F(HardwareYaml, RefusesBadFiles) {
   save("gap.yaml", replaced(technology, "  bf16:", "# bf16:"));
   expect_refusals({{"base: asv\narray:\n  colls: 8", "h.yaml:3: unknown key 'array.colls'"},
                    {"base: asv\narray: 8", "h.yaml:2: array: expected keys with values"},
+                   {"base: asv\narray.rows: 8\narray: {Rows: 9}", "h.yaml:3: Rows: is given twice"},
+                   {"base: asv\nBase: edge", "h.yaml:2: Base: is given twice"},
                    {"base: avs", "h.yaml:1: 'avs' is not a file"},
                    {"base: h.yaml", "circle"},
                    {"array: {rows: 8}", "'clock' is missing; give it, or start from `base: asv`"},
@@ -242,9 +215,38 @@ TEST_F(MappingFile, ReadsBackEqualUnderAnyName) {
   EXPECT_EQ(read_mappings(path("m.yaml")), expected);
 }
 
+TEST_F(MappingFile, ReadsBackMoreThanAnyOtherFileMayHold) {
+  std::mt19937 random(1);
+  std::vector<SavedMapping> saved;
+  std::map<std::string, Mapping> expected;
+  for (Int i = 0; i < 20'000; ++i) {
+    std::string name = std::to_string(i);
+    while (random() % 8 != 0) name += static_cast<char>(1 + random() % 127);
+    const Mapping mapping{.tile = {{1, 1, 1, i + 1}, 1, 1},
+                          .filters = std::vector<Int>(i == 0 ? kMaxKernel : 1 + i % 16, 3)};
+    if (expected.emplace(name, mapping).second) saved.push_back({name, mapping});
+  }
+  write_mappings(path("m.yaml"), saved);
+  ASSERT_GT(input_size(path("m.yaml")), kMaxTextBytes);
+  EXPECT_TRUE(read_mappings(path("m.yaml")) == expected);
+}
+
+TEST_F(MappingFile, LimitsEachLayerAndAllAliases) {
+  const std::string first =
+      "version: 1\nlayers:\n- &a {name: a, lowering: direct, tile: {w: 1, channels: 1}, "
+      "order: input_resident, buffering: double, filters: [";
+  std::string copies = first + fmt::to_string(fmt::join(std::vector(10'000, 1), ",")) + "]}\n";
+  for (int i = 0; i < 60; ++i) copies += fmt::format("- {{<<: *a, name: b{}}}\n", i);
+  expect_refusals({{copies, "with its aliases expanded"},
+                   {first + std::string(300'000, '['), "past the limit of 250000 commas"},
+                   {first + std::string(2 * kMaxTextBytes, ' '), "past the limit of 4 MiB"}},
+                  [&](const std::string& text) { read_mappings(save("m.yaml", text)); });
+}
+
 TEST_F(MappingFile, RefusesBadEdits) {
   const std::string clean = sample("mapping.yaml");
   expect_refusals({{replaced(clean, "version: 1", "version: 2"), "reads mappings of version 1"},
+                   {"layers: [{novel: 1}]\nversion: 2", "reads mappings of version 1"},
                    {replaced(clean, "w: 2", "w: 0"), "m.yaml:5: w: is 0"},
                    {replaced(clean, "filters", "filter"), "did you mean 'filters'?"},
                    {replaced(clean, "shared", "share"), "did you mean 'shared'?"},
