@@ -24,9 +24,9 @@ class Description {
 
   void add_file(const std::string& name_or_path, const std::filesystem::path& folder, int depth) {
     if (has_extension(name_or_path, ".cfg")) {
-      for (Setting& setting : read_scalesim_config(folder / name_or_path)) {
-        values_.set(setting.key, keep(std::move(setting.value)));
-      }
+      auto [settings, notices] = read_scalesim_config(folder / name_or_path);
+      for (Setting& setting : settings) values_.set(setting.key, keep(std::move(setting.value)));
+      notices_ = std::move(notices);
       return;
     }
     add_document(load_config(Catalog::hardware, name_or_path, folder), name_or_path, depth);
@@ -51,6 +51,8 @@ class Description {
     return hardware;
   }
 
+  const std::vector<std::string>& notices() const { return notices_; }
+
  private:
   const Yaml& keep(Yaml document) { return documents_.emplace_back(std::move(document)); }
 
@@ -68,6 +70,7 @@ class Description {
 
   std::deque<Yaml> documents_;
   HardwareValues values_;
+  std::vector<std::string> notices_;
   std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, Technology> technologies_;
 };
@@ -111,10 +114,15 @@ Hardware HardwareFile::resolve(std::span<const Setting> settings) const {
   return contents_->resolve(settings);
 }
 
-Hardware load_hardware(const std::string& name_or_path, const std::vector<std::string>& settings) {
+const std::vector<std::string>& HardwareFile::notices() const { return contents_->notices(); }
+
+Hardware load_hardware(const std::string& name_or_path, const std::vector<std::string>& settings,
+                       const std::function<void(const std::string&)>& on_notice) {
   std::vector<Setting> parsed(settings.size());
   std::ranges::transform(settings, parsed.begin(), parse_setting);
-  return HardwareFile(name_or_path).resolve(parsed);
+  const HardwareFile file(name_or_path);
+  if (on_notice) std::ranges::for_each(file.notices(), on_notice);
+  return file.resolve(parsed);
 }
 
 Hardware parse_hardware(const Yaml& document, std::span<const Setting> settings) {

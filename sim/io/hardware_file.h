@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -30,6 +31,9 @@ class HardwareFile {
   // Later settings win. Takes microseconds, and may be called from several threads at once.
   Hardware resolve(std::span<const Setting> settings = {}) const;
 
+  // What the user should know of how the file was read.
+  const std::vector<std::string>& notices() const;
+
  private:
   struct Contents;
   std::shared_ptr<Contents> contents_;
@@ -37,7 +41,8 @@ class HardwareFile {
 
 // `settings` are KEY=VALUE, as given to --set.
 Hardware load_hardware(const std::string& name_or_path,
-                       const std::vector<std::string>& settings = {});
+                       const std::vector<std::string>& settings = {},
+                       const std::function<void(const std::string&)>& on_notice = {});
 
 // A file that loads back equal, and names no other: a technology that is not built in is inlined.
 std::string hardware_yaml(const Hardware& hardware);

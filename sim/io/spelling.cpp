@@ -10,12 +10,16 @@
 namespace systole {
 namespace {
 
+constexpr std::size_t kLettersCompared = 100;
+
 char folded(char letter) {
   if (letter == '-') return '_';
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
+  a = a.substr(0, kLettersCompared);
+  b = b.substr(0, kLettersCompared);
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
@@ -40,25 +44,28 @@ std::optional<std::size_t> find_word(std::string_view word, Words known) {
   return found - known.begin();
 }
 
+std::optional<std::string_view> near_word(std::string_view word, Words known) {
+  if (known.empty()) return std::nullopt;
+  const auto distance = [&](auto each) { return edit_distance(word, each); };
+  const std::string_view nearest = *std::ranges::min_element(known, {}, distance);
+  const std::size_t letters = std::min(std::max(word.size(), nearest.size()), kLettersCompared);
+  // Among short words, such as ws, os and is, every one is near.
+  if (nearest.size() <= 2 || 2 * distance(nearest) > letters) return std::nullopt;
+  return nearest;
+}
+
 std::string suggestion(std::string_view word, Words known) {
-  constexpr std::size_t kLettersCompared = 100;
   constexpr std::size_t kChoicesShown = 24, kFewChoices = 8;
   if (known.empty()) return "there is none to choose from";
-  word = word.substr(0, kLettersCompared);
-  const auto distance = [&](auto each) {
-    return edit_distance(word, each.substr(0, kLettersCompared));
-  };
-  const std::string_view nearest = *std::ranges::min_element(known, {}, distance);
   const Words shown = known.first(std::min(known.size(), kChoicesShown));
-  std::string choices = fmt::format("choices are {}{}", fmt::join(shown, ", "),
-                                    shown.size() < known.size() ? ", ..." : "");
-  // Among short words, such as ws, os and is, every one is near.
-  if (nearest.size() > 2 && 2 * distance(nearest) <= std::max(word.size(), nearest.size())) {
-    // More than a slip away, the nearest is only a guess.
-    const bool guess = distance(nearest) > 1 && known.size() > 1 && known.size() <= kFewChoices;
-    return fmt::format("did you mean '{}'?{}", nearest, guess ? " The " + choices : "");
-  }
-  return "the " + choices;
+  const std::string choices = fmt::format("choices are {}{}", fmt::join(shown, ", "),
+                                          shown.size() < known.size() ? ", ..." : "");
+  const auto nearest = near_word(word, known);
+  if (!nearest) return "the " + choices;
+  // More than a slip away, the nearest is only a guess.
+  const bool guess =
+      edit_distance(word, *nearest) > 1 && known.size() > 1 && known.size() <= kFewChoices;
+  return fmt::format("did you mean '{}'?{}", *nearest, guess ? " The " + choices : "");
 }
 
 std::string UniqueNames::claim(const std::string& wanted) {

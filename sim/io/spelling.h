@@ -15,6 +15,9 @@ using Words = std::span<const std::string_view>;
 bool same_word(std::string_view a, std::string_view b);
 std::optional<std::size_t> find_word(std::string_view word, Words known);
 
+// The known word that this one may be a misspelling of.
+std::optional<std::string_view> near_word(std::string_view word, Words known);
+
 // For a message about an unknown word: "did you mean 'rows'?", or the choices if none is near.
 std::string suggestion(std::string_view word, Words known);
 

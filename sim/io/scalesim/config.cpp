@@ -1,11 +1,10 @@
 #include "sim/io/scalesim/config.h"
 
-#include <ini.h>
-
 #include <map>
 
 #include "sim/io/hardware/units.h"
-#include "sim/io/input_file.h"
+#include "sim/io/scalesim/columns.h"
+#include "sim/io/scalesim/ini_file.h"
 #include "sim/io/text.h"
 
 namespace systole {
@@ -15,12 +14,13 @@ namespace {
 // features that are not modelled.
 constexpr auto kKeys = name_list(
     "run_name", "ArrayHeight", "ArrayWidth", "IfmapSramSzkB", "FilterSramSzkB", "OfmapSramSzkB",
-    "Dataflow", "Bandwidth", "InterfaceBandwidth", "SparsitySupport", "IfmapCustomLayout",
+    "IfmapSramSz", "FilterSramSz", "OfmapSramSz", "Dataflow", "Bandwidth", "IfmapSRAMBankBandwidth",
+    "FilterSRAMBankBandwidth", "InterfaceBandwidth", "SparsitySupport", "IfmapCustomLayout",
     "FilterCustomLayout", "UseRamulatorTrace", "IfmapOffset", "FilterOffset", "OfmapOffset",
     "MemoryBanks", "OnChipMemoryBanks", "OnChipMemoryBankPorts", "ReadRequestBuffer",
-    "WriteRequestBuffer", "IfmapSRAMBankBandwidth", "IfmapSRAMBankNum", "IfmapSRAMBankPort",
-    "FilterSRAMBankBandwidth", "FilterSRAMBankNum", "FilterSRAMBankPort", "SparseRep",
-    "OptimizedMapping", "BlockSize", "RandomNumberGeneratorSeed", "TopologyCsvLoc");
+    "WriteRequestBuffer", "IfmapSRAMBankNum", "IfmapSRAMBankPort", "FilterSRAMBankNum",
+    "FilterSRAMBankPort", "SparseRep", "OptimizedMapping", "BlockSize", "RandomNumberGeneratorSeed",
+    "TopologyCsvLoc");
 
 constexpr std::pair<std::string_view, std::string_view> kUnmodelled[] = {
     {"SparsitySupport", "sparsity"},
@@ -35,42 +35,17 @@ constexpr std::pair<const char*, const char*> kFixed[] = {
     {"scratchpad.banks", "3"}, {"dram.latency", "0 cycles"}, {"dram.burst", "1 B"},
     {"technology", "45nm"}};
 
-std::vector<Yaml> parse_ini(const std::filesystem::path& path) {
-  struct State {
-    std::string source;
-    std::vector<std::string_view> lines;
-    int line = 0;
-    std::vector<Yaml> entries = {};
-  };
-  const std::string text = read_text_file(path);
-  State state{path, at_place(path.string(), [&] { return lines_of(text); })};
-
-  // Handing over the lines tells each entry its number. Indented ones would continue a value.
-  const auto next_line = [](char* buffer, int size, void* user) -> char* {
-    State& at = *static_cast<State*>(user);
-    if (at.line == std::ssize(at.lines)) return nullptr;
-    buffer[trimmed(at.lines[at.line++]).copy(buffer, size - 1)] = '\0';
-    return buffer;
-  };
-  const auto add_entry = [](void* user, const char*, const char* key, const char* value) {
-    State& at = *static_cast<State*>(user);
-    std::string unquoted = value;
-    std::erase(unquoted, '"');
-    at.entries.push_back(Yaml::scalar(key, unquoted, at.source, at.line));
-    return 1;
-  };
-  if (const int line = ini_parse_stream(next_line, &state, add_entry, &state)) {
-    throw InputError("{}:{}: expected [section] or KEY: VALUE", path.string(), line);
-  }
-  return std::move(state.entries);
-}
-
 class Config {
  public:
   explicit Config(const std::filesystem::path& path) : source_(path) {
-    for (const Yaml& entry : parse_ini(path)) {
+    for (const Yaml& entry : read_ini(path)) {
       const auto index = find_word(entry.key(), kKeys);
-      if (!index) entry.fail("unknown key; {}", suggestion(entry.key(), kKeys));
+      if (!index) {
+        const auto meant = near_word(entry.key(), kKeys);
+        if (meant) misspelt_.emplace(*meant, entry);
+        note(entry, meant ? fmt::format("is ignored; did you mean '{}'?", *meant) : "is ignored");
+        continue;
+      }
       if (!is_utf8(entry.text())) entry.fail("this is not UTF-8 text; save the file as UTF-8");
       if (!entries_.emplace(kKeys[*index], entry).second) entry.fail("is given twice");
     }
@@ -80,32 +55,84 @@ class Config {
     return entries_.contains(key) ? &entries_.at(key) : nullptr;
   }
   const Yaml& at(std::string_view key) const {
-    if (!entries_.contains(key)) throw InputError("{}: '{}' is missing", source_, key);
-    return entries_.at(key);
-  }
-  // A value with the unit that SCALE-Sim implies.
-  Yaml with_unit(std::string_view key, std::string_view unit) const {
-    const Yaml& value = at(key);
-    value.number();
-    return Yaml::scalar(value.key(), fmt::format("{} {}", value.text(), unit), value.place(), 0);
+    if (const Yaml* entry = find(key)) return *entry;
+    if (misspelt_.contains(key)) misspelt_.at(key).fail("unknown key; did you mean '{}'?", key);
+    throw InputError("{}: '{}' is missing", source_, key);
   }
 
+  // Version 1 may give a size as MIN,MAX, and a single run takes the first.
+  Yaml size(std::string_view key) {
+    const bool version_1 = find("IfmapSramSz") != nullptr && find("IfmapSramSzkB") == nullptr;
+    return version_1 ? first_of(key) : at(key);
+  }
+
+  // `stem` is version 1's name for the key.
+  Int sram_bytes(const std::string& stem) {
+    const std::string key = stem + "kB";
+    const bool old = find(stem) != nullptr || misspelt_.contains(stem);
+    if (find(stem) && find(key)) note(at(stem), fmt::format("is ignored, since {} is given", key));
+    return read_bytes(with_unit(size(old && !find(key) ? stem : key), "KiB"), kMaxScratchpadBytes);
+  }
+
+  // SCALE-Sim has a port for each tensor. A bus as slow as the slowest gives no tensor more than
+  // its own port does.
+  Yaml user_bandwidth() {
+    const Yaml output = first_of("Bandwidth");
+    std::vector<Yaml> ports;
+    for (const char* key : {"IfmapSRAMBankBandwidth", "FilterSRAMBankBandwidth"}) {
+      ports.push_back(find(key) != nullptr ? at(key) : output);
+    }
+    ports.push_back(output);
+    const Yaml slowest =
+        std::ranges::min(ports, {}, [](const Yaml& port) { return port.number(); });
+    note(slowest, fmt::format("is read as one DRAM bus of {} B/cycle, where SCALE-Sim has ports of "
+                              "{}, {} and {} for the input, the filters and the output",
+                              slowest.text(), ports[0].text(), ports[1].text(), ports[2].text()));
+    return with_unit(slowest, "B/cycle");
+  }
+
+  std::vector<std::string> take_notices() { return std::move(notices_); }
+
  private:
+  // A value with the unit that SCALE-Sim implies.
+  static Yaml with_unit(const Yaml& value, std::string_view unit) {
+    value.number();
+    return value.with_text(fmt::format("{} {}", value.text(), unit));
+  }
+
+  Yaml first_of(std::string_view key) {
+    const Yaml& list = at(key);
+    const Cells items = split_cells(list.text(), ',').value_or(Cells());
+    if (items.empty()) return list;
+    for (const std::string& item : items) list.with_text(item).number();
+    if (items.size() > 1) {
+      note(list,
+           fmt::format("is a list, and its first value ({}) counts, as in SCALE-Sim", items[0]));
+    }
+    return list.with_text(items[0]);
+  }
+
+  void note(const Yaml& entry, std::string_view text) {
+    notices_.push_back(fmt::format("{}: {} {}", entry.place(), entry.key(), text));
+  }
+
   std::string source_;
   std::map<std::string_view, Yaml> entries_;
+  std::map<std::string_view, Yaml> misspelt_;  // unknown keys, by the one that they resemble
+  std::vector<std::string> notices_;
 };
 
 }  // namespace
 
-std::vector<Setting> read_scalesim_config(const std::filesystem::path& path) {
-  const Config config(path);
+ScaleSimHardware read_scalesim_config(const std::filesystem::path& path) {
+  Config config(path);
   for (const auto& [key, feature] : kUnmodelled) {
     if (const Yaml* value = config.find(key); value != nullptr && value->boolean()) {
       value->fail("{} is not modelled; set this to false", feature);
     }
   }
-  std::vector<Setting> settings{{"array.rows", config.at("ArrayHeight")},
-                                {"array.cols", config.at("ArrayWidth")},
+  std::vector<Setting> settings{{"array.rows", config.size("ArrayHeight")},
+                                {"array.cols", config.size("ArrayWidth")},
                                 {"array.dataflow", config.at("Dataflow")}};
   const auto set = [&](const std::string& key, const std::string& value) {
     settings.push_back({key, Yaml::scalar(key, value, path, 0)});
@@ -114,10 +141,8 @@ std::vector<Setting> read_scalesim_config(const std::filesystem::path& path) {
   const Yaml* name = config.find("run_name");
   set("name", name != nullptr ? name->text() : path.stem().string());
 
-  const auto sram = [&](std::string_view key) {
-    return read_bytes(config.with_unit(key, "KiB"), kMaxScratchpadBytes);
-  };
-  const std::array sizes{sram("IfmapSramSzkB"), sram("FilterSramSzkB"), sram("OfmapSramSzkB")};
+  const std::array sizes{config.sram_bytes("IfmapSramSz"), config.sram_bytes("FilterSramSz"),
+                         config.sram_bytes("OfmapSramSz")};
   const Int total = sizes[0] + sizes[1] + sizes[2];
   set("scratchpad.size", bytes_text(total));
   for (int i = 0; const std::string part : {"input", "weight", "output"}) {
@@ -126,12 +151,12 @@ std::vector<Setting> read_scalesim_config(const std::filesystem::path& path) {
 
   const Yaml* mode = config.find("InterfaceBandwidth");
   if (mode != nullptr && mode->one_of(name_list("CALC", "USER")) == 1) {
-    settings.push_back({"dram.bandwidth", config.with_unit("Bandwidth", "B/cycle")});
+    settings.push_back({"dram.bandwidth", config.user_bandwidth()});
   } else {
     // As much as is needed: any transfer takes one cycle.
     set("dram.bandwidth", fmt::format("{} B/cycle", kMaxScratchpadBytes));
   }
-  return settings;
+  return {std::move(settings), config.take_notices()};
 }
 
 }  // namespace systole

@@ -1,13 +1,18 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "sim/io/hardware_file.h"
 
 namespace systole {
 
-// A SCALE-Sim `.cfg`, as a value for every hardware key.
-std::vector<Setting> read_scalesim_config(const std::filesystem::path& path);
+struct ScaleSimHardware {
+  std::vector<Setting> settings;  // a value for every hardware key
+  std::vector<std::string> notices;
+};
+
+ScaleSimHardware read_scalesim_config(const std::filesystem::path& path);
 
 }  // namespace systole

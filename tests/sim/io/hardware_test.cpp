@@ -173,11 +173,47 @@ TEST_F(ScaleSimConfig, BecomesHardware) {
   }
   for (const std::string& text :
        {"\uFEFF" + replaced(clean, "\n", "\r\n"), replaced(clean, ":", " = "),
-        replaced(clean, "\n", "\n  "), replaced(clean, "Dataflow: os", "DATAFLOW: \"OS\"")}) {
+        replaced(clean, "\n", "\n  "), replaced(clean, "Dataflow: os", "DATAFLOW: \"OS\""),
+        replaced(clean, "SzkB", "Sz"), replaced(replaced(clean, "SzkB", "Sz"), "4\n", "4, 128\n"),
+        replaced(clean, "\n", " # a: \"b\n"), replaced(clean, "\n", "\t; a\n"),
+        replaced(clean, "2\n", "2#a\n"), replaced(clean, "1.5", "1.5, 20,"),
+        clean + "TimeLinearModel: TPUv4\nIfmapSramSz: 1"}) {
     EXPECT_EQ(hardware_yaml(load_hardware(save("a.cfg", text))), expected) << text;
   }
   const Hardware unlimited = load_hardware(save("a.cfg", replaced(clean, "USER", "CALC")));
   EXPECT_EQ(unlimited.dram.bandwidth.cycles_for(unlimited.scratchpad.bytes), 1);
+}
+
+TEST_F(ScaleSimConfig, TheBusIsAsSlowAsTheSlowestPort) {
+  const auto bus = [&](const std::string& mode, int input, int filters) {
+    return fraction(load_hardware(save(
+        "a.cfg", fmt::format("{}[layout]\nIfmapSRAMBankBandwidth: {}\nFilterSRAMBankBandwidth: {}",
+                             replaced(replaced(sample("array.cfg"), "1.5", "10"), "USER", mode),
+                             input, filters))));
+  };
+  EXPECT_EQ(bus("USER", 4, 64), std::pair(Int{4}, Int{1}));
+  EXPECT_EQ(bus("USER", 64, 9), std::pair(Int{9}, Int{1}));
+  EXPECT_EQ(bus("USER", 64, 64), std::pair(Int{10}, Int{1}));
+  EXPECT_EQ(bus("CALC", 4, 4), std::pair(kMaxScratchpadBytes, Int{1}));
+}
+
+TEST_F(ScaleSimConfig, SaysWhatItPassesOverOrApproximates) {
+  const std::string clean = sample("array.cfg");
+  save("a.cfg", replaced(replaced(clean, "1.5", "10,20"), "small", "run#2") +
+                    "FilterSRAMBankBandwidth: 4\nTimeLinearModel: TPUv4\nSparsitySuport: true\n"
+                    "OfmapSramSz: 8");
+  std::vector<std::string> notices;
+  load_hardware(save("h.yaml", "base: a.cfg"), {}, [&](auto& text) { notices.push_back(text); });
+  EXPECT_THAT(notices,
+              testing::ElementsAre(
+                  testing::EndsWith("a.cfg:20: TimeLinearModel is ignored"),
+                  HasSubstr("a.cfg:21: SparsitySuport is ignored; did you mean 'SparsitySupport'?"),
+                  HasSubstr("a.cfg:22: OfmapSramSz is ignored, since OfmapSramSzkB is given"),
+                  HasSubstr("a.cfg:12: Bandwidth is a list, and its first value (10) counts"),
+                  HasSubstr("bus of 4 B/cycle, where SCALE-Sim has ports of 10, 4 and 10")));
+  EXPECT_EQ(load_hardware(path("a.cfg")).name, "run#2");
+  EXPECT_THAT(HardwareFile(save("a.cfg", replaced(clean, "USER", "CALC"))).notices(),
+              testing::IsEmpty());
 }
 
 TEST_F(ScaleSimConfig, RefusesByNameWhatIsNotModelled) {
@@ -185,10 +221,12 @@ TEST_F(ScaleSimConfig, RefusesByNameWhatIsNotModelled) {
   expect_refusals({{replaced(clean, "false", "true"), "a.cfg:15: SparsitySupport: sparsity is not"},
                    {clean + "UseRamulatorTrace: True", "a.cfg:19: UseRamulatorTrace: DRAM timing"},
                    {clean + "IfmapCustomLayout: True", "a custom SRAM layout"},
-                   {clean + "ArrayHeigth: 3", "did you mean 'ArrayHeight'?"},
+                   {replaced(clean, "Height", "Heigth"),
+                    "a.cfg:5: ArrayHeigth: unknown key; did you mean 'ArrayHeight'?"},
+                   {replaced(clean, "64", "1,024"), "a.cfg:7: IfmapSramSzkB: expected a number"},
                    {clean + "arrayheight: 3", "is given twice"},
                    {clean + "nonsense", "a.cfg:19: expected [section] or KEY: VALUE"},
-                   {replaced(clean, "1.5", "10,20"), "a.cfg:12: Bandwidth: expected a number"},
+                   {replaced(clean, "1.5", "10,fast"), "a.cfg:12: Bandwidth: expected a number"},
                    {replaced(clean, "ArrayWidth: 14", ""), "'ArrayWidth' is missing"}},
                   [&](const std::string& text) { load_hardware(save("a.cfg", text)); });
 }
