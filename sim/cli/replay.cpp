@@ -4,6 +4,7 @@
 
 #include "mapper/cost/program_cost.h"
 #include "mapper/program/validator.h"
+#include "sim/cli/console.h"
 #include "sim/cli/job.h"
 #include "sim/cli/options.h"
 #include "sim/io/program_file.h"
@@ -52,7 +53,9 @@ ExitStatus replay(const Arguments& arguments) {
   for (const auto& text : arguments.values(option::kSet)) settings.push_back(parse_setting(text));
   ProgramFile file = read_programs(path, settings);
   if (const auto other = arguments.value(option::kHardware)) {
-    file.hardware = HardwareFile(*other).resolve(settings);
+    const HardwareFile hardware(*other);
+    for (const std::string& notice : hardware.notices()) print_message("note", notice);
+    file.hardware = hardware.resolve(settings);
   }
   if (const Format format = file.hardware.array.format;
       bytes_of(format) != bytes_of(file.written_for)) {

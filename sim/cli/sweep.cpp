@@ -132,6 +132,7 @@ ExitStatus run_sweep(const Arguments& arguments) {
   check_options(arguments);
   const ExploreOptions options = explore_options(arguments);
   const Sweep sweep = load_sweep(arguments.operands().front());
+  for (const std::string& notice : sweep.hardware.notices()) print_message("note", notice);
   for (const Workload& workload : sweep.workloads) {
     for (const std::string& notice : workload.notices) print_message("note", notice);
   }

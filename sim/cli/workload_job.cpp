@@ -158,8 +158,9 @@ ExitStatus run_workload(const Arguments& arguments, ReportKind kind) {
   const Job job(arguments, kind);
   MapOptions options = map_options(arguments);
   options.compare = kind == ReportKind::compare || job.destinations().folder;
-  const Hardware hardware = load_hardware(arguments.value(option::kHardware).value_or("asv"),
-                                          arguments.values(option::kSet));
+  const Hardware hardware = load_hardware(
+      arguments.value(option::kHardware).value_or("asv"), arguments.values(option::kSet),
+      [](const std::string& notice) { print_message("note", notice); });
   const Workload workload = load_workload(arguments.operands().front(), import_options(arguments));
   for (const std::string& notice : workload.notices) print_message("note", notice);
   if (!options.mappings.empty() && (options.lowering || kind == ReportKind::compare)) {
