@@ -130,16 +130,16 @@ TEST_F(WorkloadYaml, FromNeedsOnlyEqualCountsBesideAProduct) {
       "op: conv, batch: 2, in_channels: 1, out_channels: 4, input: [3, 3], kernel: 1}\n- {from: "
       "a, ";
   const std::string linear = "op: linear, batch: 3, m: 2, k: 1, n: 12}\n- {from: a, ";
-  const std::string image = "in_channels: 4, out_channels: 1, kernel: 1, input: ";
+  const std::string image = linear + "in_channels: 4, out_channels: 1, kernel: 1, input: ";
   for (const auto& [keys, elements] : std::vector<std::pair<std::string, Int>>{
            {conv + "op: linear, m: 24, k: 3, n: 5", 120},
            {conv + "op: linear, m: 1, k: 36, n: 5", 10},
            {conv + "op: matmul, m: 6, k: 3, n: 5", 120},
            {linear + "op: linear, m: 6, k: 12, n: 1", 6},
-           {linear + "op: conv, " + image + "[18]", 18},
-           {linear + "op: conv_transpose, " + image + "[3, 3]", 18},
-           {linear + "op: zdnn_conv2d, " + image + "[3, 3]", 18},
-           {linear + "op: ggml_conv_transpose_2d, " + image + "[3, 3]", 18},
+           {image + "[18], op: conv", 18},
+           {image + "[3, 3], op: conv_transpose", 18},
+           {image + "[3, 3], op: zdnn_conv2d", 18},
+           {image + "[3, 3], op: ggml_conv_transpose_2d", 18},
            {linear + "op: ggml_mul_mat, m: 5, n: 6, k: 12", 30}}) {
     const Layer layer = load(keys).layers[1];
     EXPECT_EQ(element_count(layer.input_layout.shape), 72) << keys;
@@ -147,7 +147,8 @@ TEST_F(WorkloadYaml, FromNeedsOnlyEqualCountsBesideAProduct) {
   }
   expect_refused({{conv + "op: linear, m: 25, k: 3, n: 5", "the output of 'a' is 2x4x3x3"},
                   {conv + "op: linear, batch: 2, m: 24, k: 3, n: 5", "its input is 2x24x3"},
-                  {conv + "op: conv, " + image + "[9]", "the output of 'a' is 2x4x3x3"}});
+                  {conv + "op: conv, in_channels: 4, out_channels: 1, kernel: 1, input: [9]",
+                   "the output of 'a' is 2x4x3x3"}});
 }
 
 TEST_F(WorkloadYaml, FromKeepsTheOrderOfElements) {
