@@ -8,7 +8,7 @@
 
 namespace systole {
 
-// What an ONNX model leaves open, by the names of its inputs.
+// What an ONNX model leaves open, by the names of its inputs. Any tensor may be given a shape.
 struct ImportOptions {
   std::map<std::string, Shape> input_shapes;
   std::map<std::string, std::filesystem::path> inputs;

@@ -11,10 +11,11 @@ namespace {
 bool fold_normalization(NodeLayer& made, const Call& call) {
   const Int filters = checked_count(made.filter_axes);
   const auto known = [&](std::size_t i) {
-    return call.has(i) && call[i].has_numbers() && call.shape(i) == Dims{filters};
+    return call.has(i) && call.shape(i) == Dims{filters} &&
+           (call[i].has_numbers() || call[i].absence() != nullptr);
   };
   if (made.layer.relu || made.filter_axes.empty() || !made.weight || call.node.outputs.size() > 1 ||
-      call.integer("training_mode", 0) != 0 ||
+      call.integer("training_mode", 0) != 0 || call.channels_last() != made.channels_last ||
       !std::ranges::all_of(std::array{1, 2, 3, 4}, known)) {
     return false;
   }
@@ -55,8 +56,10 @@ bool NodeLayer::absorb(const Call& call) {
   const std::string& op = call.node.op;
   if (leaves_sum) return false;
   if (op == "Relu") layer.relu = true;
+  const bool normalizes =
+      op == "BatchNormalization" || op == "qonnx.custom_op.channels_last.BatchNormalization";
   return op == "Relu" || op == "Identity" || (op == "Clip" && join_clip(layer, call)) ||
-         (op == "BatchNormalization" && fold_normalization(*this, call));
+         (normalizes && fold_normalization(*this, call));
 }
 
 }  // namespace systole::onnx_import

@@ -2,11 +2,11 @@
 #include <numeric>
 
 #include "sim/io/onnx/call.h"
+#include "sim/io/onnx/model.h"
 
 namespace systole::onnx_import {
 namespace {
 
-using Rule = Rules::mapped_type;
 using Unary = double (*)(double);
 using Binary = std::function<double(double, double)>;
 
@@ -17,26 +17,74 @@ Rule unary(Unary function) {
   };
 }
 
+// Before opset 7, attributes aligned the second operand.
+Value aligned(const Call& call, const Value& operand) {
+  if (call.integer("broadcast", 0) == 0 || call.find("axis") == nullptr) return operand;
+  Dims shape = operand.shape();
+  shape.resize(call[0].rank() - axis_index(call.integer("axis"), call[0].rank()), 1);
+  return operand.reshaped(shape);
+}
+
 // Two operands, or any number of them.
-Rule binary(const Binary& function, std::optional<ElementType> type = std::nullopt) {
+Values fold(const Call& call, const Binary& function, Type type) {
+  Value result = call[0];
+  for (std::size_t i = 1; i < call.inputs.size(); ++i) {
+    result = elementwise({result, aligned(call, call[i])}, type,
+                         [=](double a, double b, double) { return function(a, b); });
+  }
+  return {result};
+}
+
+Rule selection(const Binary& function) {
+  return [=](const Call& call) { return fold(call, function, call[0].type()); };
+}
+
+// On integers, the result is undefined unless the operands are exact.
+Binary typed(Type type, const Binary& function) {
+  if (!is_integral(type)) return function;
+  return [=](double a, double b) { return is_exact(a) && is_exact(b) ? function(a, b) : NAN; };
+}
+
+Binary plus(Type type) { return typed(type, std::plus()); }
+Binary minus(Type type) { return typed(type, std::minus()); }
+Binary over(Type type) { return typed(type, std::divides()); }
+
+Binary times(Type type) {
+  if (!is_integral(type)) return std::multiplies();
+  return typed(type, [type](double a, double b) { return wrapped_product(a, b, *type); });
+}
+
+// Runtimes disagree on a power that overflows its integer type.
+Binary power(Type type) {
+  return typed(type, [type](double a, double b) {
+    const double result = std::pow(a, b);
+    double fitted = result;
+    if (!is_integral(type)) return result;
+    return fit_to(*type, {&fitted, 1}) && fitted == std::trunc(result) ? result : NAN;
+  });
+}
+
+Rule arithmetic(Binary (*function)(Type)) {
+  return [=](const Call& call) { return fold(call, function(call[0].type()), call[0].type()); };
+}
+
+// Goes through a small integer, which can be undefined: two inexact operands may look equal.
+Rule comparison(const Binary& holds) {
   return [=](const Call& call) {
-    Value result = call[0];
-    // Before opset 7 the second operand was aligned by an attribute.
-    if (call.find("broadcast") != nullptr) return Values{Value(result.shape())};
-    for (std::size_t i = 1; i < call.inputs.size(); ++i) {
-      result = elementwise({result, call[i]}, type.value_or(result.type()),
-                           [=](double a, double b, double) { return function(a, b); });
-    }
-    return Values{result};
+    const auto decide = [holds, integral = is_integral(call[0].type())](double a, double b) {
+      return integral && a == b && !is_exact(a) ? NAN : holds(a, b);
+    };
+    return Values{elementwise(fold(call, decide, kUint8), kBoolean,
+                              [](double x, double, double) { return x; })};
   };
 }
 
 Values modulo(const Call& call) {
-  const bool truncated = call.integer("fmod", 0) != 0;
-  return binary([truncated](double a, double b) {
+  const auto rest_of = [truncated = call.integer("fmod", 0) != 0](double a, double b) {
     const double rest = std::fmod(a, b);
     return truncated || rest == 0 || (rest < 0) == (b < 0) ? rest : rest + b;
-  })(call);
+  };
+  return fold(call, typed(call[0].type(), rest_of), call[0].type());
 }
 
 Values where(const Call& call) {
@@ -53,47 +101,27 @@ Values clip(const Call& call) {
       [](double x, double min, double max) { return std::min(std::max(x, min), max); })};
 }
 
-Values cast(const Value& value, std::optional<ElementType> type) {
-  if (!type) return {Value(value.shape())};
-  return {elementwise({value}, *type, [](double x, double, double) { return x; })};
-}
-
-// The input, the scale and the zero point, which hold for the tensor or along one axis.
-Values quantization_operands(const Call& call) {
-  Values operands{call[0], call[1], call.has(2) ? call[2] : Value({}, kFloat, Numbers{0})};
-  for (Value& operand : std::span(operands).subspan(1)) {
-    Dims shape;
-    if (operand.size() != 1) {
-      shape.assign(call[0].rank(), 1);
-      shape[axis_index(call.integer("axis", 1), call[0].rank())] = operand.size();
-    }
-    operand = operand.reshaped(shape);
+// An integer wraps. ONNX leaves a float that is out of range undefined, but runtimes agree on one
+// that passes through an int32 to a narrower type.
+Values cast(const Value& value, Type type) {
+  if (value.type() == type) return {value};
+  double min = -HUGE_VAL, max = HUGE_VAL;
+  if (is_integral(type) && !is_integral(value.type())) {
+    const double count = type->bytes == 8 ? 0x1p64 : 0x1p32;
+    min = type->kind == ElementType::Kind::signed_integer || type->bytes < 4 ? -count / 2 : 0;
+    max = std::nextafter(min + count, 0);
+  } else if (type == kInt64) {
+    max = std::nextafter(0x1p63, 0);  // a larger uint64 has lost the bits that it would keep
   }
-  return operands;
-}
-
-Values dequantize(const Call& call) {
-  if (call.integer("block_size", 0) != 0) return {Value(call.shape(0))};
-  return {elementwise(quantization_operands(call), call[1].type(),
-                      [](double x, double scale, double zero) { return (x - zero) * scale; })};
-}
-
-Values quantize(const Call& call) {
-  using enum ElementType::Kind;
-  const ElementType type = call.has(2) ? call[2].type() : ElementType{unsigned_integer, 1};
-  if (call.integer("block_size", 0) != 0 ||
-      (!call.has(2) && call.integer("output_dtype", 0) != 0)) {
-    return {Value(call.shape(0))};
-  }
-  const double count = std::exp2(8.0 * type.bytes);
-  const double min = type.kind == signed_integer ? -count / 2 : 0;
-  return {elementwise(quantization_operands(call), type, [=](double x, double scale, double zero) {
-    return std::clamp(std::nearbyint(static_cast<float>(x / scale)) + zero, min, min + count - 1);
+  return {elementwise({value}, type, [=](double x, double, double) {
+    return std::trunc(x) < min || x > max ? NAN : x;
   })};
 }
 
+using Run = std::span<const double>;
+
 // Without `finish`, the rule gives the shape alone.
-Rule reduction(const std::function<double(std::span<const double>)>& finish = {}) {
+Rule reduction(const std::function<double(Run, Type)>& finish = {}) {
   return [finish](const Call& call) {
     const Dims& input = call.shape(0);
     const bool idle = call.integer("noop_with_empty_axes", 0) != 0 &&
@@ -106,7 +134,7 @@ Rule reduction(const std::function<double(std::span<const double>)>& finish = {}
       if (kept) order.push_back(axis);
       if (kept || call.integer("keepdims", 1) != 0) shape.push_back(kept ? input[axis] : 1);
     }
-    if (!finish || call[0].size() == 0) return Values{Value(shape)};
+    if (!finish || call[0].size() == 0) return shaped(call, shape);
     order.insert(order.end(), axes.begin(), axes.end());
     for (const Int axis : order) {
       moved.push_back(input[axis]);
@@ -114,20 +142,26 @@ Rule reduction(const std::function<double(std::span<const double>)>& finish = {}
     }
     const Int run = call[0].size() / checked_count(shape);
     return Values{Value(shape, call[0].type(), {call[0].strided(moved, strides, 0)},
-                        [=](std::vector<Numbers>& in) {
+                        [=, type = call[0].type()](std::vector<Numbers>& in) {
                           Numbers results;
                           for (Int first = 0; first < std::ssize(in[0]); first += run) {
-                            results.push_back(finish(std::span(in[0]).subspan(first, run)));
+                            results.push_back(finish(std::span(in[0]).subspan(first, run), type));
                           }
                           return results;
                         })};
   };
 }
 
-using Run = std::span<const double>;
-double sum(Run run) { return std::reduce(run.begin(), run.end()); }
-double product(Run run) { return std::reduce(run.begin(), run.end(), 1.0, std::multiplies()); }
-double norm(Run run) {
+double sum(Run run, Type type) { return std::accumulate(run.begin(), run.end(), 0.0, plus(type)); }
+double product(Run run, Type type) {
+  return std::accumulate(run.begin(), run.end(), 1.0, times(type));
+}
+double mean(Run run, Type type) {
+  double total = sum(run, type);
+  if (is_integral(type) && !fit_to(*type, {&total, 1})) return NAN;
+  return over(type)(total, run.size());
+}
+double norm(Run run, Type) {
   return std::sqrt(std::inner_product(run.begin(), run.end(), run.begin(), 0.0));
 }
 
@@ -143,37 +177,33 @@ Rules arithmetic_rules() {
       {"Ceil", unary(std::ceil)},
       {"Round", unary(std::nearbyint)},
       {"Sqrt", unary(std::sqrt)},
-      {"Add", binary(std::plus())},
-      {"Sum", binary(std::plus())},
-      {"Sub", binary(std::minus())},
-      {"Mul", binary(std::multiplies())},
-      {"Div", binary(std::divides())},
-      {"Pow", binary([](double a, double b) { return std::pow(a, b); })},
-      {"Min", binary([](double a, double b) { return std::min(a, b); })},
-      {"Max", binary([](double a, double b) { return std::max(a, b); })},
+      {"Add", arithmetic(plus)},
+      {"Sum", arithmetic(plus)},
+      {"Sub", arithmetic(minus)},
+      {"Mul", arithmetic(times)},
+      {"Div", arithmetic(over)},
+      {"Pow", arithmetic(power)},
+      {"Min", selection([](double a, double b) { return std::min(a, b); })},
+      {"Max", selection([](double a, double b) { return std::max(a, b); })},
       {"Mod", modulo},
-      {"Equal", binary(std::equal_to(), kBoolean)},
-      {"Less", binary(std::less(), kBoolean)},
-      {"LessOrEqual", binary(std::less_equal(), kBoolean)},
-      {"Greater", binary(std::greater(), kBoolean)},
-      {"GreaterOrEqual", binary(std::greater_equal(), kBoolean)},
-      {"And", binary(std::multiplies())},
-      {"Or", binary(std::plus())},
-      {"Xor", binary(std::not_equal_to())},
+      {"Equal", comparison(std::equal_to())},
+      {"Less", comparison(std::less())},
+      {"LessOrEqual", comparison(std::less_equal())},
+      {"Greater", comparison(std::greater())},
+      {"GreaterOrEqual", comparison(std::greater_equal())},
+      {"And", comparison(std::logical_and())},
+      {"Or", comparison(std::logical_or())},
+      {"Xor", comparison(std::not_equal_to())},
       {"Where", where},
       {"Clip", clip},
       {"Cast", [](const Call& call) { return cast(call[0], element_type(call.integer("to"))); }},
       {"CastLike", [](const Call& call) { return cast(call[0], call[1].type()); }},
-      {"QuantizeLinear", quantize},
-      {"DequantizeLinear", dequantize},
-      {"com.microsoft.QuantizeLinear", quantize},
-      {"com.microsoft.DequantizeLinear", dequantize},
       {"ReduceSum", reduction(sum)},
       {"ReduceProd", reduction(product)},
       {"ReduceL2", reduction(norm)},
-      {"ReduceMean", reduction([](Run run) { return sum(run) / run.size(); })},
-      {"ReduceMin", reduction([](Run run) { return std::ranges::min(run); })},
-      {"ReduceMax", reduction([](Run run) { return std::ranges::max(run); })},
+      {"ReduceMean", reduction(mean)},
+      {"ReduceMin", reduction([](Run run, Type) { return std::ranges::min(run); })},
+      {"ReduceMax", reduction([](Run run, Type) { return std::ranges::max(run); })},
       {"ReduceL1", reduction()},
       {"ReduceLogSum", reduction()},
       {"ReduceLogSumExp", reduction()},

@@ -1,7 +1,9 @@
 #include "sim/io/onnx/call.h"
 
+#include <iterator>
 #include <numeric>
 #include <set>
+#include <sstream>
 
 #include "sim/io/workload/shapes.h"
 
@@ -79,9 +81,17 @@ Dims Call::axes(std::string_view name, std::size_t input, Int rank) const {
   return list;
 }
 
+bool Call::channels_last() const {
+  const auto is_in_name = [this](const char* mark) {
+    return node.op.find(mark) != std::string::npos;
+  };
+  return integer("channels_last", 0) != 0 ||
+         std::ranges::any_of(std::array{".channels_last.", ".nhwc.", ".Nhwc", "NHWC"}, is_in_name);
+}
+
 std::vector<ConvAxis> Call::windows(const Dims& kernel, bool transposed) const {
   const Int rank = std::ssize(kernel);
-  const Dims& input = shape(0);
+  const Dims input = channels_last() ? to_channels_first(shape(0, 2)) : shape(0);
   require(std::ssize(input) == rank + 2, "its input and its kernel differ in their number of axes");
   const Dims strides = sizes("strides", rank, 1, 1);
   const Dims dilations = sizes("dilations", rank, 1, 1);
@@ -117,6 +127,33 @@ Int axis_index(Int axis, Int rank) {
   if (axis < -rank || axis >= rank)
     throw InputError("a tensor of {} axes has no axis {}", rank, axis);
   return axis < 0 ? axis + rank : axis;
+}
+
+Values shaped(const Call& call, Dims shape) {
+  const bool keeps_type = call.has(0) && call.find("dtype") == nullptr;
+  return {Value(std::move(shape), keeps_type ? call[0].type() : std::nullopt)};
+}
+
+std::vector<std::string> words(std::string_view list) {
+  std::istringstream stream{std::string(list)};
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+void add_qonnx_rule(Rules& rules, std::string_view op, const Rule& rule) {
+  for (const char* domain : {"qonnx.custom_op.general.", "finn.custom_op.general.",
+                             "onnx.brevitas.", "qonnx.", "finn.", ""}) {
+    rules.emplace(domain + std::string(op), rule);
+  }
+}
+
+Dims to_channels_first(Dims shape) {
+  std::rotate(shape.begin() + 1, shape.end() - 1, shape.end());
+  return shape;
+}
+
+Dims to_channels_last(Dims shape) {
+  std::rotate(shape.begin() + 1, shape.begin() + 2, shape.end());
+  return shape;
 }
 
 }  // namespace systole::onnx_import

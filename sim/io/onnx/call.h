@@ -4,7 +4,7 @@
 
 #include "mapper/workload/convolution.h"
 #include "mapper/workload/error.h"
-#include "sim/io/onnx/model.h"
+#include "sim/io/onnx/graph.h"
 
 namespace systole::onnx_import {
 
@@ -28,6 +28,8 @@ struct Call {
   // The same, as distinct axes of a tensor; all of them if absent.
   Dims axes(std::string_view name, std::size_t input, Int rank) const;
 
+  // Whether input 0 and the output have their channels on the last axis, not on the second.
+  bool channels_last() const;
   // The spatial axes of a convolution or pooling of input 0.
   std::vector<ConvAxis> windows(const Dims& kernel, bool transposed) const;
 };
@@ -41,11 +43,28 @@ inline void require(bool holds, std::string_view otherwise) {
 
 // A rule gives the values of a node's outputs, or of the first of them.
 using Values = std::vector<Value>;
-using Rules = std::map<std::string, std::function<Values(const Call&)>, std::less<>>;
+using Rule = std::function<Values(const Call&)>;
+using Rules = std::map<std::string, Rule, std::less<>>;
 
-Rules arithmetic_rules();  // number by number, and reductions
-Rules indexing_rules();    // those that select and rearrange numbers
-Rules sizing_rules();      // those of which we need only the shapes
-Rules view_rules();        // those that do no work
+Rules arithmetic_rules();                    // number by number, and reductions
+Rules indexing_rules();                      // those that select and rearrange numbers
+Rules quantization_rules();                  // ONNX's and QONNX's
+Rules sizing_rules();                        // those of which we need only the shapes
+Rules view_rules();                          // those that do no work
+Rules dialect_rules(const Rules& standard);  // of ONNX Runtime, QONNX and old exporters
+
+// An output of which only the shape is known. It has the type of input 0.
+Values shaped(const Call& call, Dims shape);
+inline Values same_shape(const Call& call) { return shaped(call, call.shape(0)); }
+
+// The names in a list that spaces separate.
+std::vector<std::string> words(std::string_view list);
+
+// Registers a rule under each domain in which QONNX, FINN and Brevitas have written the operator.
+void add_qonnx_rule(Rules& rules, std::string_view op, const Rule& rule);
+
+// The same axes, with the channels moved from the last to the second, and back.
+Dims to_channels_first(Dims shape);
+Dims to_channels_last(Dims shape);
 
 }  // namespace systole::onnx_import

@@ -1,8 +1,12 @@
 #include "sim/io/onnx/import.h"
 
+#include <fmt/format.h>
+
 #include "sim/io/input_file.h"
 #include "sim/io/onnx/lineage.h"
+#include "sim/io/onnx/model.h"
 #include "sim/io/onnx/node_layer.h"
+#include "sim/io/onnx/parts.h"
 #include "sim/io/onnx/tensors.h"
 #include "sim/io/spelling.h"
 
@@ -38,7 +42,12 @@ class Importer {
  public:
   Importer(const Graph& graph, const ImportOptions& options, Workload& workload)
       : workload_(workload), tensors_(graph, options, workload.notices) {
-    count_readers(graph);
+    splitters_.merge(attention_splitters());
+    for (const std::string& name : tensor_names(graph)) tensor_names_.claim(name);
+    for_each_graph(graph, [this](const Graph& each) {
+      for (const Declaration& output : each.outputs) ++readers_[output.name];
+      count_readers(each.nodes);
+    });
     visit(graph);
     const auto is_open = [&](const Declaration& input) {
       return !graph.initializers.contains(input.name);
@@ -49,11 +58,11 @@ class Importer {
   }
 
   void finish(const std::string& source) {
-    for (auto& [made, node] : layers_) {
+    for (auto& [made, inputs] : layers_) {
       Layer& layer = made.layer;
-      const auto operand = [&, &each = *node](const std::optional<Value>& value, const Shape& shape,
-                                              std::size_t input) {
-        const std::string name = input < each.inputs.size() ? each.inputs[input] : "";
+      const auto operand = [&, &names = inputs](const std::optional<Value>& value,
+                                                const Shape& shape, std::size_t input) {
+        const std::string name = input < names.size() ? names[input] : "";
         const bool from_user = !name.empty() && !tensors_.at(name).constant;
         return source_of(value, shape, from_user, fmt::format("{}: tensor '{}'", source, name));
       };
@@ -62,14 +71,49 @@ class Importer {
       layer.bias = operand(made.bias, {layer.conv.bias_elements()}, 2);
       workload_.layers.push_back(std::move(layer));
     }
-    require(!layers_.empty(), "has no Conv, ConvTranspose, Gemm or MatMul node to simulate");
+    require_layers();
+    note_generated_weights();
   }
 
  private:
   struct Entry {
     NodeLayer made;
-    const Node* node;
+    std::vector<std::string> inputs;
   };
+
+  void require_layers() const {
+    constexpr std::size_t kShown = 8;
+    if (!layers_.empty()) return;
+    std::set<std::string> ops;
+    for (const Unmodelled& node : workload_.unmodelled) {
+      if (ops.size() < kShown) ops.insert(node.op);
+    }
+    require(!ops.empty(), "has no convolution or matrix product to simulate");
+    throw InputError("has no operator that becomes a layer, only such as {}{}",
+                     fmt::join(ops, ", "),
+                     ops.contains("If") ? fmt::format("; {}", kUndecidedBranch) : "");
+  }
+
+  void note_generated_weights() {
+    if (!absent_.empty()) {
+      workload_.notices.push_back(fmt::format(
+          "the model comes without some or all of its weights, so they are generated; the first is "
+          "{}",
+          absent_));
+    }
+    if (!unreadable_.empty()) {
+      const std::size_t more = unreadable_.size() - 1;
+      workload_.notices.push_back(fmt::format(
+          "{}{} weights cannot be read or worked out, so they are generated", unreadable_[0],
+          more == 0 ? ": its" : fmt::format(" and {} more: their", more)));
+    }
+  }
+
+  void note_absence(const Call& call) {
+    for (const Value* input : call.inputs) {
+      if (absent_.empty() && input != nullptr && input->absence()) absent_ = *input->absence();
+    }
+  }
 
   ModelOutput first_output(const Graph& graph) const {
     if (graph.outputs.empty()) return {"", "the model declares no output"};
@@ -77,37 +121,66 @@ class Importer {
     try {
       const auto [layer, gap] = lineage_.of(name);
       if (!gap.empty()) return {name, gap};
-      require(layer && tensors_.at(name).value, "no layer gives it");
-      return {name, "", layers_[*layer].made.layer.name,
-              checked_shape(tensors_.at(name).value->shape())};
+      const std::optional<Value>& value = tensors_.at(name).value;
+      const Layer* source = layer ? &layers_[*layer].made.layer : nullptr;
+      require(source != nullptr && value && value->size() == source->conv.output_elements(),
+              "no layer gives it");
+      return {name, "", source->name, checked_shape(value->shape())};
     } catch (const InputError& error) {
       return {name, error.what()};
     }
   }
 
-  void count_readers(const Graph& graph) {
-    for (const Declaration& output : graph.outputs) ++readers_[output.name];
-    for (const Node& node : graph.nodes) {
+  void count_readers(const std::vector<Node>& nodes) {
+    for (const Node& node : nodes) {
       for (const std::string& name : node.inputs) readers_[name] += node.op == "Shape" ? 0 : 1;
-      for (const auto& attribute : node.attributes) {
-        if (attribute.second.graph) count_readers(*attribute.second.graph);
-      }
     }
   }
 
   void visit(const Graph& graph) {
     for (const Node& node : graph.nodes) {
       at_place(describe(node), [&] {
-        if (makes_layer(node)) return add_layer(node);
-        if (node.op == "If" && take_branch(node)) return;
-        if (!join_layer(node)) {
-          const bool idle = tensors_.is_view(node) || tensors_.is_constant(node);
-          if (!idle) workload_.unmodelled.push_back({node.name, node.op});
-          lineage_.follow(node);
-        }
-        tensors_.infer(node);
+        if (!(node.op == "If" && take_branch(node)) && !add_in_parts(node)) add(node);
       });
     }
+  }
+
+  void add(const Node& node) {
+    if (makes_layer(node)) return add_layer(node);
+    if (!join_layer(node)) {
+      const bool idle = tensors_.is_view(node) || tensors_.is_constant(node);
+      if (!idle) workload_.unmodelled.push_back({node.name, node.op});
+      lineage_.follow(node);
+      for (const std::string& name : node.outputs) producers_.erase(name);  // if it is reused
+    }
+    tensors_.infer(node);
+  }
+
+  bool add_in_parts(const Node& node) {
+    const auto splitter = splitters_.find(node.op);
+    if (splitter == splitters_.end()) return false;
+    Parts parts(node, tensor_names_);
+    splitter->second(layer_call(node), parts);
+    const std::vector<Node> nodes = parts.finish();
+    if (nodes.empty()) return false;
+    if (!parts.notice.empty() && shown_.insert(parts.notice).second) {
+      workload_.notices.push_back(parts.notice);
+    }
+    count_readers(nodes);
+    const std::size_t first = layers_.size();
+    for (const Node& part : nodes) add(part);
+    // These layers bear the node's name, so they are true only if they do all of its work.
+    for (Entry& entry : std::span(layers_).subspan(first)) {
+      entry.made.layer.gap = lineage_.of(node.outputs[0]).gap;
+    }
+    return true;
+  }
+
+  Call layer_call(const Node& node) const {
+    if (const Tensors::Known* input = tensors_.doubtful_input(node)) {
+      throw InputError("the shape of its input is unknown, because {}", *input->doubt);
+    }
+    return tensors_.call(node);
   }
 
   // Exporters write an If for a choice that shapes decide.
@@ -140,24 +213,25 @@ class Importer {
         !layers_[producer->second].made.absorb(tensors_.call(node))) {
       return false;
     }
+    note_absence(tensors_.call(node));
     producers_[node.outputs[0]] = producer->second;
-    lineage_.set(node.outputs[0], lineage_.of(node.inputs[0]));
+    // A normalisation without numbers takes those of the weights with it.
+    std::string& gap = layers_[producer->second].made.layer.gap;
+    gap = lineage_.gap_of(node, "");
+    lineage_.set(node.outputs[0], {producer->second, gap});
     return true;
   }
 
   void add_layer(const Node& node) {
-    if (const Tensors::Known* input = tensors_.doubtful_input(node)) {
-      throw InputError("the shape of its input is unknown, because {}", *input->doubt);
-    }
-    const Call call = tensors_.call(node);
+    const Call call = layer_call(node);
     const std::size_t weight_at = weight_input(node);
     const bool constant_weight =
         call.has(weight_at) && tensors_.at(node.inputs[weight_at]).constant;
     NodeLayer made = make_layer(names_.claim(node.name), call, constant_weight);
 
-    const bool has_weights = made.weight && made.weight->has_numbers();
-    if (made.weight && constant_weight && !has_weights) {
-      made.notice = "its weights cannot be read or worked out, so they are generated";
+    note_absence(call);
+    if (made.weight && constant_weight && !made.weight->has_numbers() && !made.weight->absence()) {
+      unreadable_.push_back(describe(node));
     }
     if (!made.notice.empty()) workload_.notices.push_back(describe(node) + ": " + made.notice);
     if (made.leaves_sum) workload_.unmodelled.push_back({node.name, "Add"});
@@ -165,10 +239,10 @@ class Importer {
     connect(made, node);
 
     const Shape& output = made.layer.output_layout.shape;
-    tensors_.set(node.outputs[0], {Value(dims_of(output)), nullptr, false});
+    tensors_.set_layer_output(node, Value(dims_of(output), made.input ? call[0].type() : Type()));
     lineage_.set(node.outputs[0], {layers_.size(), made.layer.gap});
     producers_[node.outputs[0]] = layers_.size();
-    layers_.push_back({std::move(made), &node});
+    layers_.push_back({std::move(made), node.inputs});
   }
 
   // Sets the layer's `from`, and its `gap` unless it has the model's own values for every operand.
@@ -196,7 +270,11 @@ class Importer {
   Workload& workload_;
   Tensors tensors_;
   Lineage lineage_{tensors_};
-  UniqueNames names_;
+  Splitters splitters_ = product_splitters();
+  UniqueNames names_, tensor_names_;
+  std::string absent_;  // the first constant that a layer needs and the model lacks
+  std::vector<std::string> unreadable_;  // the nodes whose weights are there, but not known to us
+  std::set<std::string> shown_;          // the notices of fused nodes
   std::vector<Entry> layers_;
   std::map<std::string, Int> readers_;
   std::map<std::string, std::size_t> producers_;  // the layer whose output a tensor is

@@ -83,7 +83,7 @@ Values split(const Call& call) {
 }
 
 Values concat(const Call& call) {
-  const Int axis = axis_index(call.integer("axis"), call[0].rank());
+  const Int axis = axis_index(call.integer("axis", 1), call[0].rank());
   Dims shape = call.shape(0);
   Int total = 0;
   Values parts;
@@ -148,6 +148,7 @@ Rules indexing_rules() {
       {"Range", range},
       {"Transpose", transpose},
       {"Slice", slice},
+      {"DynamicSlice", slice},
       {"Split", split},
       {"Concat", concat},
       {"Gather", gather},

@@ -21,11 +21,15 @@ FileBytes map_file(const fs::path& path) {
   if (start == MAP_FAILED) {
     throw InputError("{}: {}", path.string(), std::generic_category().message(cause));
   }
-  return {std::shared_ptr<void>(start, [size](void* mapping) { munmap(mapping, size); }),
-          {static_cast<const char*>(start), size}};
+  FileBytes file{std::shared_ptr<void>(start, [size](void* mapping) { munmap(mapping, size); }),
+                 {static_cast<const char*>(start), size}};
+  if (file.bytes.starts_with("version https://git-lfs")) {
+    throw InputError("{}: is a Git LFS pointer, not the file; run `git lfs pull`", path.string());
+  }
+  return file;
 }
 
-const FileBytes& ExternalFiles::at(const std::string& location) {
+const std::optional<FileBytes>& ExternalFiles::at(const std::string& location) {
   if (files_.contains(location)) return files_.at(location);
   const auto escapes = [](const fs::path& relative) {
     return relative.empty() || relative.is_absolute() || *relative.begin() == "..";
@@ -43,7 +47,9 @@ const FileBytes& ExternalFiles::at(const std::string& location) {
       (is_outside(real(folder)) && is_outside(real(model_).parent_path()))) {
     throw InputError("its external data '{}' is not inside the model's folder", location);
   }
-  return files_.emplace(location, map_file(model_.parent_path() / location)).first->second;
+  const fs::path path = model_.parent_path() / location;
+  if (status(path, error).type() == fs::file_type::not_found) return files_[location];
+  return files_[location] = map_file(path);
 }
 
 }  // namespace systole::onnx_import

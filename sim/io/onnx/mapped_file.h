@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,12 +22,13 @@ class ExternalFiles {
  public:
   explicit ExternalFiles(std::filesystem::path model) : model_(std::move(model)) {}
 
-  // Throws InputError for a location that leaves the model's folder, also through a link.
-  const FileBytes& at(const std::string& location);
+  // Nothing if the file is absent. Throws InputError for a location that leaves the model's folder,
+  // also through a link.
+  const std::optional<FileBytes>& at(const std::string& location);
 
  private:
   std::filesystem::path model_;
-  std::map<std::string, FileBytes> files_;
+  std::map<std::string, std::optional<FileBytes>> files_;
 };
 
 }  // namespace systole::onnx_import

@@ -9,13 +9,19 @@
 #include <climits>
 
 #include "sim/io/input_file.h"
+#include "sim/io/onnx/functions.h"
 #include "sim/io/onnx/mapped_file.h"
+#include "sim/io/onnx/node_order.h"
 #include "sim/io/text.h"
 
 namespace systole::onnx_import {
 namespace {
 
 constexpr int kMaxNesting = 16;  // of subgraphs
+
+// Fields that are newer than ONNX 1.12's classes.
+constexpr int kNodeOverload = 8;
+constexpr int kFunctionDefaults = 11, kFunctionValueInfo = 12, kFunctionOverload = 13;
 
 void require_intact(bool intact) {
   if (!intact) throw InputError("is damaged or cut short, or is not in ONNX's format");
@@ -49,15 +55,35 @@ Fields parse_except(std::string_view bytes, google::protobuf::MessageLite& messa
   return fields;
 }
 
+std::string_view last(const std::vector<std::string_view>& field) {
+  return field.empty() ? std::string_view() : field.back();
+}
+
+// Names end up in JSON reports.
+std::string checked_name(const std::string& name) {
+  require_intact(is_utf8(name));
+  return name;
+}
+
+std::vector<std::string> checked_names(const google::protobuf::RepeatedPtrField<std::string>& all) {
+  require_intact(std::ranges::all_of(all, is_utf8));
+  return {all.begin(), all.end()};
+}
+
+std::string qualified(const std::string& domain, const std::string& op) {
+  return checked_name(domain.empty() || domain == "ai.onnx" ? op : domain + "." + op);
+}
+
 Declaration declaration(const onnx::ValueInfoProto& info) {
   const auto& tensor = info.type().tensor_type();
-  Declaration declared{info.name(), element_type(tensor.elem_type()).value_or(kFloat), {}};
+  Declaration declared{checked_name(info.name()), element_type(tensor.elem_type()), {}};
   if (!tensor.has_shape()) return declared;
   auto& axes = declared.axes.emplace();
   for (const auto& dim : tensor.shape().dim()) {
     // Some exporters mark an open axis with -1.
     const bool fixed = dim.has_dim_value() && dim.dim_value() >= 0;
-    axes.push_back({fixed ? std::optional(dim.dim_value()) : std::nullopt, dim.dim_param()});
+    axes.push_back(
+        {fixed ? std::optional(dim.dim_value()) : std::nullopt, checked_name(dim.dim_param())});
   }
   return declared;
 }
@@ -86,13 +112,16 @@ class Parser {
 
   Graph model() {
     onnx::ModelProto proto;
-    if (file_.bytes.starts_with("version https://git-lfs")) {
-      throw InputError("is a Git LFS pointer, not the model; run `git lfs pull`");
-    }
     constexpr int kGraph = onnx::ModelProto::kGraphFieldNumber;
-    Fields fields = parse_except(file_.bytes, proto, {kGraph});
+    constexpr int kFunctions = onnx::ModelProto::kFunctionsFieldNumber;
+    Fields fields = parse_except(file_.bytes, proto, {kGraph, kFunctions});
     require_intact(fields[kGraph].size() == 1 && proto.opset_import_size() > 0);
-    return graph(fields[kGraph][0], 0);
+    Definitions definitions;
+    for (const auto each : fields[kFunctions]) add_function(each, definitions);
+    Graph made = graph(fields[kGraph][0], 0);
+    inline_functions(made, definitions);
+    sort_nodes(made);
+    return made;
   }
 
   std::pair<std::string, Value> tensor(std::string_view bytes) {
@@ -100,51 +129,61 @@ class Parser {
     constexpr int kFloats = onnx::TensorProto::kFloatDataFieldNumber;  // packed, so the same bytes
     onnx::TensorProto proto;
     Fields fields = parse_except(bytes, proto, {kRaw, kFloats});
-    const auto& stored = fields[kRaw].empty() ? fields[kFloats] : fields[kRaw];
-    return {proto.name(), at_place(fmt::format("tensor '{}'", proto.name()), [&] {
-              return value(proto, stored.empty() ? std::string_view() : stored.back());
-            })};
+    const auto stored = last(fields[kRaw].empty() ? fields[kFloats] : fields[kRaw]);
+    const std::string place = fmt::format("tensor '{}'", checked_name(proto.name()));
+    return {proto.name(), at_place(place, [&] { return value(proto, stored, place); })};
   }
 
  private:
-  FileBytes external_data(const onnx::TensorProto& proto, Int length) {
-    std::map<std::string, std::string> entries{{"offset", "0"}};
-    for (const auto& entry : proto.external_data()) entries[entry.key()] = entry.value();
-    FileBytes data = external_.at(entries["location"]);
-    const Int offset = to_integer(entries["offset"]).value_or(-1);
-    if (entries.contains("length")) length = to_integer(entries["length"]).value_or(-1);
-    if (offset < 0 || length < 0 || length > std::ssize(data.bytes) - offset) {
+  using Entries = std::map<std::string, std::string>;
+
+  // A length of 0, like none, leaves it to the tensor's shape.
+  static FileBytes part_of(FileBytes file, Entries& entries, Int needed) {
+    const auto number = [&](const char* key) {
+      return entries.contains(key) ? to_integer(entries[key]).value_or(-1) : 0;
+    };
+    const Int offset = number("offset"), length = number("length") == 0 ? needed : number("length");
+    if (offset < 0 || length < 0 || length > std::ssize(file.bytes) - offset) {
       throw InputError("lies outside its external data '{}', which may be cut short",
                        entries["location"]);
     }
-    data.bytes = data.bytes.substr(offset, length);
-    return data;
+    file.bytes = file.bytes.substr(offset, length);
+    return file;
   }
 
-  Value value(const onnx::TensorProto& proto, std::string_view stored) {
-    const auto known_type = element_type(proto.data_type());
-    const ElementType type = known_type.value_or(kFloat);
+  Value value(const onnx::TensorProto& proto, std::string_view stored, const std::string& place) {
+    const Type type = element_type(proto.data_type());
     Value blank({proto.dims().begin(), proto.dims().end()}, type);
-    const Int bytes = known_type ? blank.size() * type.bytes : 0;
-    const bool external = proto.data_location() == onnx::TensorProto::EXTERNAL;
-    const FileBytes data =
-        external ? external_data(proto, bytes) : FileBytes{file_.mapping, stored};
-    if (!known_type) return blank;
+    const Int bytes = type ? blank.size() * type->bytes : 0;
+    const auto absent = [&](const std::string& cause) {
+      return Value::absent(blank.shape(), type, fmt::format("the {}, {}", place, cause));
+    };
+    FileBytes data{file_.mapping, stored};
+    if (proto.data_location() == onnx::TensorProto::EXTERNAL && blank.size() > 0) {
+      Entries entries;
+      for (const auto& entry : proto.external_data()) entries[entry.key()] = entry.value();
+      const std::optional<FileBytes>& file = external_.at(checked_name(entries["location"]));
+      if (!file) return absent(fmt::format("whose file '{}' is absent", entries["location"]));
+      data = part_of(*file, entries, bytes);
+    }
+    if (!type) return blank;
 
-    Numbers listed = listed_numbers(proto, type);
+    Numbers listed = listed_numbers(proto, *type);
     if (std::ssize(listed) == blank.size()) return {blank.shape(), type, std::move(listed)};
+    if (listed.empty() && data.bytes.empty()) return absent("which has no data");
     if (std::ssize(data.bytes) != bytes) throw InputError("its data does not match its shape");
-    const Value::Reader reader = [data, type](Int first, std::span<double> numbers) {
+    const Value::Reader reader = [data, type = *type](Int first, std::span<double> numbers) {
       decode(std::as_bytes(std::span(data.bytes)).data() + first * type.bytes, type, numbers);
     };
     return {blank.shape(), type, [reader] { return Value::Reader(reader); }};
   }
 
-  void add_attribute(std::string_view bytes, Node& node, int depth) {
+  void add_attribute(std::string_view bytes, Attributes& attributes, int depth) {
     using Proto = onnx::AttributeProto;
     Proto proto;
     Fields fields = parse_except(bytes, proto, {Proto::kTFieldNumber, Proto::kGFieldNumber});
-    Attribute& attribute = node.attributes[proto.name()];
+    Attribute& attribute = attributes[proto.name()];
+    attribute.reference = proto.ref_attr_name();
     attribute.ints.assign(proto.ints().begin(), proto.ints().end());
     attribute.floats.assign(proto.floats().begin(), proto.floats().end());
     // Writers that follow proto3 leave out a value of 0.
@@ -160,16 +199,34 @@ class Parser {
   Node node(std::string_view bytes, int depth) {
     constexpr int kAttribute = onnx::NodeProto::kAttributeFieldNumber;
     onnx::NodeProto proto;
-    Fields fields = parse_except(bytes, proto, {kAttribute});
-    const bool standard = proto.domain().empty() || proto.domain() == "ai.onnx";
-    Node made{proto.name().empty() && proto.output_size() > 0 ? proto.output(0) : proto.name(),
-              (standard ? "" : proto.domain() + ".") + proto.op_type(),
-              {proto.input().begin(), proto.input().end()},
-              {proto.output().begin(), proto.output().end()},
-              {}};
-    require_intact(is_utf8(made.name) && is_utf8(made.op) && !made.outputs.empty());
-    for (const auto each : fields[kAttribute]) add_attribute(each, made, depth);
+    Fields fields = parse_except(bytes, proto, {kAttribute, kNodeOverload});
+    require_intact(proto.output_size() > 0);
+    Node made{checked_name(proto.name().empty() ? proto.output(0) : proto.name()),
+              qualified(proto.domain(), proto.op_type()), checked_names(proto.input()),
+              checked_names(proto.output())};
+    made.overload = last(fields[kNodeOverload]);
+    for (const auto each : fields[kAttribute]) add_attribute(each, made.attributes, depth);
     return made;
+  }
+
+  void add_function(std::string_view bytes, Definitions& definitions) {
+    constexpr int kNode = onnx::FunctionProto::kNodeFieldNumber;
+    onnx::FunctionProto proto;
+    Fields fields = parse_except(bytes, proto,
+                                 {kNode, kFunctionDefaults, kFunctionValueInfo, kFunctionOverload});
+    Definition made;
+    auto& [body, defaults] = made;
+    for (const auto& name : checked_names(proto.input())) body.inputs.push_back({name, {}, {}});
+    for (const auto& name : checked_names(proto.output())) body.outputs.push_back({name, {}, {}});
+    for (const auto each : fields[kNode]) body.nodes.push_back(node(each, 0));
+    for (const auto each : fields[kFunctionDefaults]) add_attribute(each, defaults, 0);
+    for (const auto each : fields[kFunctionValueInfo]) {
+      onnx::ValueInfoProto info;
+      parse_except(each, info, {});
+      body.intermediates.push_back(declaration(info));
+    }
+    const std::string overload(last(fields[kFunctionOverload]));
+    definitions[{qualified(proto.domain(), proto.name()), overload}] = std::move(made);
   }
 
   Graph graph(std::string_view bytes, int depth) {
@@ -204,7 +261,7 @@ Value read_tensor_proto(const std::filesystem::path& path) {
   return at_place(path.string(), [&] { return Parser(path, file).tensor(file.bytes).second; });
 }
 
-std::optional<ElementType> element_type(Int onnx_type) {
+Type element_type(Int onnx_type) {
   using enum ElementType::Kind;
   using Proto = onnx::TensorProto;
   static const std::map<Int, ElementType> kTypes{{Proto::FLOAT16, {floating, 2}},
@@ -215,7 +272,7 @@ std::optional<ElementType> element_type(Int onnx_type) {
                                                  {Proto::INT16, {signed_integer, 2}},
                                                  {Proto::INT32, {signed_integer, 4}},
                                                  {Proto::INT64, kInt64},
-                                                 {Proto::UINT8, {unsigned_integer, 1}},
+                                                 {Proto::UINT8, kUint8},
                                                  {Proto::UINT16, {unsigned_integer, 2}},
                                                  {Proto::UINT32, {unsigned_integer, 4}},
                                                  {Proto::UINT64, {unsigned_integer, 8}},

@@ -1,20 +1,63 @@
 #include "sim/io/onnx/node_layer.h"
 
-#include "mapper/workload/names.h"
 #include "sim/io/workload/shapes.h"
 
 namespace systole::onnx_import {
 namespace {
 
+enum class Kind { conv, conv_transpose, gemm, matmul };
+
+// Where an operator has its operands. The input is always first.
+struct Form {
+  Kind kind;
+  std::size_t weight;
+  std::optional<std::size_t> bias;
+  bool quantized;
+};
+
+const Form* form_of(const Node& node) {
+  using enum Kind;
+  static const std::map<std::string, Form> kForms{
+      {"Conv", {conv, 1, 2, false}},
+      {"ConvTranspose", {conv_transpose, 1, 2, false}},
+      {"Gemm", {gemm, 1, 2, false}},
+      {"MatMul", {matmul, 1, {}, false}},
+      {"ConvInteger", {conv, 1, {}, true}},
+      {"QLinearConv", {conv, 3, 8, true}},
+      {"MatMulInteger", {matmul, 1, {}, true}},
+      {"QLinearMatMul", {matmul, 3, {}, true}},
+      {"com.microsoft.QLinearConv", {conv, 3, 8, true}},
+      {"com.microsoft.QGemm", {gemm, 3, 6, true}},
+      {"com.microsoft.MatMulInteger16", {matmul, 1, {}, true}},
+      {"com.ms.internal.nhwc.QLinearConv", {conv, 3, 8, true}},
+      {"com.ms.internal.nhwc.QLinearConvTranspose", {conv_transpose, 3, 8, true}},
+      {"qonnx.custom_op.general.XnorPopcountMatMul", {matmul, 1, {}, true}},
+      {"finn.custom_op.general.XnorPopcountMatMul", {matmul, 1, {}, true}},
+  };
+  const auto found = kForms.find(node.op);
+  return found != kForms.end() ? &found->second : nullptr;
+}
+
+// The machine has its channels last, so nothing moves.
+Layout with_channels_last(const Layout& layout) {
+  return {
+      checked_shape(to_channels_last(dims_of(layout.shape))), {element_count(layout.shape)}, {0}};
+}
+
 Value times(const Value& value, double factor) {
   return factor == 1 ? value : scaled(value, Value({}, kDouble, Numbers{factor}));
 }
 
-NodeLayer convolution(std::string name, const Call& call) {
-  const std::size_t weight_at = weight_input(call.node);
-  const std::size_t bias_at = call.node.op == "QLinearConv" ? 8 : 2;
-  const Dims& input = call.shape(0, 3);
-  const Dims& weight = call.shape(weight_at, 3);
+// One that is absent is generated anyway, so the size that an exporter left on it does not count.
+Value channel_bias(const Value& bias, Int channels) {
+  if (bias.absence() != nullptr) return Value::absent({channels}, bias.type(), *bias.absence());
+  require(bias.size() == channels, "its bias does not have one value for each output channel");
+  return bias;
+}
+
+NodeLayer convolution(std::string name, const Call& call, const Form& form) {
+  const Dims input = call.channels_last() ? to_channels_first(call.shape(0, 3)) : call.shape(0, 3);
+  const Dims& weight = call.shape(form.weight, 3);
   const Dims kernel(weight.begin() + 2, weight.end());
   const Int rank = std::ssize(kernel);
   require(rank <= 3, "convolutions with over 3 spatial axes are not modelled");
@@ -22,10 +65,10 @@ NodeLayer convolution(std::string name, const Call& call) {
           "its kernel_shape is not that of its weights");
 
   Convolution conv;
-  conv.transposed = call.node.op == "ConvTranspose";
+  conv.transposed = form.kind == Kind::conv_transpose;
   conv.batch = input[0];
   conv.groups = call.sizes("group", 1, 1, 1)[0];
-  conv.bias = call.node.op != "ConvInteger" && call.has(bias_at);
+  conv.bias = form.bias && call.has(*form.bias);
   std::ranges::copy(call.windows(kernel, conv.transposed), conv.axes.end() - rank);
   set_channels(conv, input[1],
                conv.transposed ? checked_count(std::array{weight[1], conv.groups}) : weight[0]);
@@ -34,13 +77,16 @@ NodeLayer convolution(std::string name, const Call& call) {
     throw InputError("its weights {} do not suit {} input channels in {} groups",
                      to_string(checked_shape(weight)), input[1], conv.groups);
   }
-  require(!conv.bias || call[bias_at].size() == conv.bias_elements(),
-          "its bias does not have one value for each output channel");
   made.filter_axes = {conv.groups, conv.transposed ? 1 : conv.filters,
                       conv.transposed ? conv.filters : 1, 1};
+  made.channels_last = call.channels_last();
+  if (made.channels_last) {
+    made.layer.input_layout = with_channels_last(made.layer.input_layout);
+    made.layer.output_layout = with_channels_last(made.layer.output_layout);
+  }
   made.input = call[0];
-  made.weight = call[weight_at];
-  if (conv.bias) made.bias = call[bias_at];
+  made.weight = call[form.weight];
+  if (conv.bias) made.bias = channel_bias(call[*form.bias], conv.bias_elements());
   return made;
 }
 
@@ -67,19 +113,20 @@ void give_each_row_a_bias(NodeLayer& made, Int m, Int k, Int n) {
       "its bias differs between rows, so each row is timed with its own copy of the weights";
 }
 
-NodeLayer gemm(std::string name, const Call& call, bool constant_weight) {
-  require(call[0].rank() == 2 && call[1].rank() == 2, "its operands must be matrices");
+NodeLayer gemm(std::string name, const Call& call, const Form& form, bool constant_weight) {
+  const Value& weight = call[form.weight];
+  require(call[0].rank() == 2 && weight.rank() == 2, "its operands must be matrices");
   const bool turn_a = call.integer("transA", 0) != 0, turn_b = call.integer("transB", 0) != 0;
   const Int m = call.shape(0)[turn_a ? 1 : 0], k = call.shape(0)[turn_a ? 0 : 1];
-  const Int n = call.shape(1)[turn_b ? 0 : 1];
-  require_same_depth(k, call.shape(1)[turn_b ? 1 : 0]);
+  const Int n = weight.shape()[turn_b ? 0 : 1];
+  require_same_depth(k, weight.shape()[turn_b ? 1 : 0]);
 
   const double beta = call.number("beta", 1);
-  const bool adds = call.has(2) && beta != 0;
-  require(!adds || broadcast(call.shape(2), {m, n}) == Dims{m, n},
+  const bool adds = call.has(*form.bias) && beta != 0;
+  require(!adds || broadcast(call.shape(*form.bias), {m, n}) == Dims{m, n},
           "its third operand is too large");
-  const bool by_row = adds && call[2].rank() == 2 && call.shape(2)[0] > 1;
-  const bool bias = adds && (!by_row || call[2].has_numbers());
+  const bool by_row = adds && call[*form.bias].rank() == 2 && call.shape(*form.bias)[0] > 1;
+  const bool bias = adds && (!by_row || call[*form.bias].has_numbers());
 
   NodeLayer made{
       (constant_weight ? linear_layer : matmul_layer)(std::move(name), 1, m, k, n, bias)};
@@ -88,23 +135,22 @@ NodeLayer gemm(std::string name, const Call& call, bool constant_weight) {
   made.layer.output_layout = matrix(m, n, false);
   made.filter_axes = turn_b ? Dims{n, 1} : Dims{1, n};
   made.input = call[0];
-  made.weight = times(call[1], call.number("alpha", 1));
+  made.weight = times(weight, call.number("alpha", 1));
   made.leaves_sum = adds && !bias;
-  if (bias) made.bias = times(call[2], beta).expanded({by_row ? m : 1, n});
+  if (bias) made.bias = times(call[*form.bias], beta).expanded({by_row ? m : 1, n});
   if (bias && by_row) give_each_row_a_bias(made, m, k, n);
   return made;
 }
 
-NodeLayer matmul(std::string name, const Call& call, bool constant_weight) {
-  const std::size_t weight_at = weight_input(call.node);
+NodeLayer matmul(std::string name, const Call& call, const Form& form, bool constant_weight) {
   // A vector is a matrix whose added axis leaves the result again.
-  const bool row = call.shape(0, 1).size() == 1, column = call.shape(weight_at, 1).size() == 1;
+  const bool row = call.shape(0, 1).size() == 1, column = call.shape(form.weight, 1).size() == 1;
   const Shape a = with_rank(checked_shape(call.shape(0)), 2);
-  Shape b = checked_shape(call.shape(weight_at));
+  Shape b = checked_shape(call.shape(form.weight));
   if (column) b.push_back(1);
   const Int m = a[a.size() - 2], k = a.back(), n = b.back();
   require_same_depth(k, b[b.size() - 2]);
-  require(call[0].size() > 0 && call[weight_at].size() > 0, "an operand is empty");
+  require(call[0].size() > 0 && call[form.weight].size() > 0, "an operand is empty");
 
   const Shape batch = checked_shape(broadcast(dims_of(leading(a, 2)), dims_of(leading(b, 2))));
   Dims input = dims_of(batch), output = input;
@@ -123,28 +169,23 @@ NodeLayer matmul(std::string name, const Call& call, bool constant_weight) {
   made.layer.weight_layout.shape = b;
   made.layer.output_layout.shape = output_shape;
   made.input = call[0].expanded(input);
-  made.weight = call[weight_at];
+  made.weight = call[form.weight];
   return made;
 }
 
-constexpr auto kFloatOps = name_list("Conv", "ConvTranspose", "Gemm", "MatMul");
-constexpr auto kIntegerOps =
-    name_list("ConvInteger", "QLinearConv", "MatMulInteger", "QLinearMatMul");
-
 }  // namespace
 
-bool makes_layer(const Node& node) {
-  return std::ranges::count(kFloatOps, node.op) + std::ranges::count(kIntegerOps, node.op) > 0;
-}
+bool makes_layer(const Node& node) { return form_of(node) != nullptr; }
 
-std::size_t weight_input(const Node& node) { return node.op.starts_with("QLinear") ? 3 : 1; }
+std::size_t weight_input(const Node& node) { return form_of(node)->weight; }
 
 NodeLayer make_layer(std::string name, const Call& call, bool constant_weight) {
-  const std::string& op = call.node.op;
-  NodeLayer made = op.find("Conv") != std::string::npos ? convolution(std::move(name), call)
-                   : op == "Gemm" ? gemm(std::move(name), call, constant_weight)
-                                  : matmul(std::move(name), call, constant_weight);
-  if (std::ranges::count(kIntegerOps, op) > 0) made.input = made.weight = made.bias = std::nullopt;
+  const Form& form = *form_of(call.node);
+  NodeLayer made = form.kind == Kind::gemm ? gemm(std::move(name), call, form, constant_weight)
+                   : form.kind == Kind::matmul
+                       ? matmul(std::move(name), call, form, constant_weight)
+                       : convolution(std::move(name), call, form);
+  if (form.quantized) made.input = made.weight = made.bias = std::nullopt;
   return made;
 }
 

@@ -5,14 +5,15 @@
 
 namespace systole::onnx_import {
 
-// The layer of a Conv, ConvTranspose, Gemm or MatMul node, while later nodes may still join it.
+// The layer of a convolution's or a product's node, while later nodes may still join it.
 struct NodeLayer {
   Layer layer;
   // In the layer's layouts. The integer and QLinear forms, which give shapes only, have none.
   std::optional<Value> input = {}, weight = {}, bias = {};
   // The weights' shape with 1 for each axis that does not tell filters apart, once they are
-  // reshaped to `weight_layout.split`. Empty if filters are not the output's second axis.
+  // reshaped to `weight_layout.split`. Empty if filters are not the output's channels.
   Dims filter_axes = {};
+  bool channels_last = false;
   bool leaves_sum = false;  // a Gemm's third operand is an activation, which no layer adds
   std::string notice = {};
 

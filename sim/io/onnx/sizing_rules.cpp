@@ -7,81 +7,28 @@ namespace systole::onnx_import {
 namespace {
 
 // Their first output is shaped like their first input.
-constexpr std::string_view kShapeKeepers[] = {"Acos",
-                                              "Acosh",
-                                              "Asin",
-                                              "Asinh",
-                                              "Atan",
-                                              "Atanh",
-                                              "BatchNormalization",
-                                              "Bernoulli",
-                                              "BitwiseNot",
-                                              "Celu",
-                                              "Cos",
-                                              "Cosh",
-                                              "CumSum",
-                                              "Elu",
-                                              "Erf",
-                                              "Exp",
-                                              "EyeLike",
-                                              "Gelu",
-                                              "GroupNormalization",
-                                              "HardSigmoid",
-                                              "HardSwish",
-                                              "Hardmax",
-                                              "InstanceNormalization",
-                                              "IsInf",
-                                              "IsNaN",
-                                              "LRN",
-                                              "LayerNormalization",
-                                              "LeakyRelu",
-                                              "Log",
-                                              "LogSoftmax",
-                                              "LpNormalization",
-                                              "MeanVarianceNormalization",
-                                              "Mish",
-                                              "PRelu",
-                                              "RMSNormalization",
-                                              "RandomNormalLike",
-                                              "RandomUniformLike",
-                                              "Relu",
-                                              "ReverseSequence",
-                                              "RotaryEmbedding",
-                                              "Scatter",
-                                              "ScatterElements",
-                                              "ScatterND",
-                                              "Selu",
-                                              "Shrink",
-                                              "Sigmoid",
-                                              "Sign",
-                                              "Sin",
-                                              "Sinh",
-                                              "Softmax",
-                                              "Softplus",
-                                              "Softsign",
-                                              "Swish",
-                                              "Tan",
-                                              "Tanh",
-                                              "ThresholdedRelu",
-                                              "Trilu",
-                                              "com.microsoft.FastGelu",
-                                              "com.microsoft.Gelu",
-                                              "com.microsoft.QuickGelu"};
+constexpr std::string_view kShapeKeepers =
+    "Acos Acosh Asin Asinh Atan Atanh BatchNormalization Bernoulli BitwiseNot Celu Cos Cosh CumSum "
+    "Elu Erf Exp EyeLike Gelu GroupNormalization HardSigmoid HardSwish Hardmax "
+    "InstanceNormalization LRN LeakyRelu Log LogSoftmax LpNormalization MeanVarianceNormalization "
+    "Mish PRelu RMSNormalization RandomNormalLike RandomUniformLike Relu ReverseSequence "
+    "RotaryEmbedding Scatter ScatterElements ScatterND Selu Shrink Sigmoid Sign Sin Sinh Softmax "
+    "Softplus Softsign Swish Tan Tanh ThresholdedRelu Trilu";
 
 Int times(Int a, Int b) { return checked_count(std::array{a, b}); }
 
-Values shaped(Dims shape) { return {Value(std::move(shape))}; }
+Int first_spatial_axis(const Call& call) { return call.channels_last() ? 1 : 2; }
 
 Values broadcast_shape(const Call& call) {
   Dims shape;
   for (std::size_t i = 0; i < call.inputs.size(); ++i) shape = broadcast(shape, call.shape(i));
-  return shaped(shape);
+  return shaped(call, shape);
 }
 
 Values pool(const Call& call) {
   Dims shape = call.shape(0, 3);
   const Dims kernel = call.sizes("kernel_shape", std::ssize(shape) - 2, 1, {});
-  for (Int i = 2; const ConvAxis& axis : call.windows(kernel, false)) {
+  for (Int i = first_spatial_axis(call); const ConvAxis& axis : call.windows(kernel, false)) {
     Int output = Convolution().output(axis);
     // Rounding up adds a window for the cells that are left, unless it would start in the padding.
     const Int end = (output - 1) * axis.stride + (axis.kernel - 1) * axis.dilation + 1;
@@ -92,45 +39,51 @@ Values pool(const Call& call) {
     }
     shape[i++] = output;
   }
-  return {Value(shape), Value(shape, kInt64)};
+  return {Value(shape, call[0].type()), Value(shape, kInt64)};
 }
 
 Values unpool(const Call& call) {
-  if (call.has(2)) return shaped(call[2].integers());
+  if (call.has(2)) return shaped(call, call[2].integers());
   Dims shape = call.shape(0, 3);
   const Dims kernel = call.sizes("kernel_shape", std::ssize(shape) - 2, 1, {});
   Convolution spreading;
   spreading.transposed = true;
   for (Int i = 2; const ConvAxis& axis : call.windows(kernel, true))
     shape[i++] = spreading.output(axis);
-  return shaped(shape);
+  return shaped(call, shape);
 }
 
 Values global_pool(const Call& call) {
   Dims shape = call.shape(0, 2);
-  std::fill(shape.begin() + 2, shape.end(), 1);
-  return shaped(shape);
+  std::fill_n(shape.begin() + first_spatial_axis(call), shape.size() - 2, 1);
+  return shaped(call, shape);
 }
 
 Values pad(const Call& call) {
   Dims shape = call.shape(0);
-  const Dims pads = call.integers("pads", 1).value_or(Dims());
+  const Dims pads =
+      call.integers(call.find("paddings") != nullptr ? "paddings" : "pads", 1).value_or(Dims());
   const Dims axes = call.axes("axes", 3, call[0].rank());
   require(pads.size() == 2 * axes.size(), "it needs two pads for each axis");
   for (std::size_t i = 0; i < axes.size(); ++i) shape[axes[i]] += pads[i] + pads[axes.size() + i];
-  return shaped(shape);
+  return shaped(call, shape);
+}
+
+// Each generation of Upsample and Resize has them in another place.
+Numbers resize_scales(const Call& call) {
+  if (call.find("height_scale") != nullptr) {
+    return {1, 1, call.number("height_scale", 1), call.number("width_scale", 1)};
+  }
+  const Attribute* listed = call.find("scales");
+  if (listed == nullptr) return call[call.inputs.size() == 2 ? 1 : 2].numbers();
+  return listed->ints.empty() ? listed->floats : Numbers(listed->ints.begin(), listed->ints.end());
 }
 
 Values resize(const Call& call) {
   Dims shape = call.shape(0);
   const Dims axes = call.axes("axes", call.inputs.size(), call[0].rank());
   const bool sized = call.has(3) && call[3].size() > 0;
-  const Attribute* listed = call.find("scales");
-  const Numbers given = listed != nullptr ? listed->floats
-                                          : call[sized                     ? 3
-                                                 : call.inputs.size() == 2 ? 1
-                                                                           : 2]
-                                                .numbers();
+  const Numbers given = sized ? call[3].numbers() : resize_scales(call);
   require(given.size() == axes.size(), "it needs one scale or size for each axis");
   require(sized || call.text("coordinate_transformation_mode") != "tf_crop_and_resize",
           "runtimes disagree on the size of a crop that is scaled");
@@ -149,7 +102,7 @@ Values resize(const Call& call) {
       extent = to_extent(std::round((policy == "not_larger" ? least : most) * extent));
     }
   }
-  return shaped(shape);
+  return shaped(call, shape);
 }
 
 Values move_blocks(const Call& call) {
@@ -159,14 +112,14 @@ Values move_blocks(const Call& call) {
       call.node.op == "DepthToSpace"
           ? Dims{in[0], in[1] / (side * side), times(in[2], side), times(in[3], side)}
           : Dims{in[0], times(in[1], side * side), in[2] / side, in[3] / side};
-  return {Value(in).reshaped(shape)};
+  return {same_shape(call)[0].reshaped(shape)};
 }
 
 Values grid_sample(const Call& call) {
   Dims shape = call.shape(1, 3);
   shape.pop_back();
   shape.insert(shape.begin() + 1, call.shape(0, 2)[1]);
-  return shaped(shape);
+  return shaped(call, shape);
 }
 
 Values gather_nd(const Call& call) {
@@ -174,7 +127,7 @@ Values gather_nd(const Call& call) {
   const Int used = shape.back() + call.sizes("batch_dims", 1, 0, 0)[0];
   const Dims& data = call.shape(0, used);
   shape.insert(shape.erase(shape.end() - 1), data.begin() + used, data.end());
-  return shaped(shape);
+  return shaped(call, shape);
 }
 
 Values arg_extreme(const Call& call) {
@@ -190,7 +143,7 @@ Values top_k(const Call& call) {
   const Dims k = call.integers("k", 1).value_or(Dims());
   require(k.size() == 1, "it needs one k");
   shape[axis_index(call.integer("axis", -1), call[0].rank())] = k[0];
-  return {Value(shape), Value(shape, kInt64)};
+  return {Value(shape, call[0].type()), Value(shape, kInt64)};
 }
 
 Values recurrent(const Call& call) {
@@ -198,10 +151,11 @@ Values recurrent(const Call& call) {
   const Dims& input = call.shape(0, 3);
   const Int steps = input[batch_first ? 1 : 0], batch = input[batch_first ? 0 : 1];
   const Int directions = call.shape(2, 3)[0], hidden = call.shape(2, 3)[2];
-  const Value state(batch_first ? Dims{batch, directions, hidden}
-                                : Dims{directions, batch, hidden});
+  const Value state(batch_first ? Dims{batch, directions, hidden} : Dims{directions, batch, hidden},
+                    call[0].type());
   return {Value(batch_first ? Dims{batch, steps, directions, hidden}
-                            : Dims{steps, directions, batch, hidden}),
+                            : Dims{steps, directions, batch, hidden},
+                call[0].type()),
           state, state};
 }
 
@@ -212,7 +166,7 @@ Values attention(const Call& call) {
     shape.back() =
         times(shape.back() / call.sizes("kv_num_heads", 1, 1, {})[0], call.integer("q_num_heads"));
   }
-  return shaped(shape);
+  return shaped(call, shape);
 }
 
 Values einsum(const Call& call) {
@@ -245,10 +199,31 @@ Values einsum(const Call& call) {
   Dims shape;
   for (const char letter : output)
     shape.insert(shape.end(), axes[letter].begin(), axes[letter].end());
-  return shaped(shape);
+  return shaped(call, shape);
 }
 
-Values random(const Call& call) { return shaped(call.integers("shape", 0).value_or(Dims())); }
+// With the mean and the inverse deviation.
+Values layer_normalization(const Call& call) {
+  Dims shape = call.shape(0);
+  std::fill(shape.begin() + axis_index(call.integer("axis", -1), call[0].rank()), shape.end(), 1);
+  return {same_shape(call)[0], Value(shape, std::nullopt), Value(shape, std::nullopt)};
+}
+
+Values one_hot(const Call& call) {
+  Dims shape = call.shape(0);
+  const Int axis = axis_index(call.integer("axis", -1), call[0].rank() + 1);
+  shape.insert(shape.begin() + axis, call[1].reshaped({}).integers()[0]);
+  return {Value(shape, call[2].type())};
+}
+
+Values roi_align(const Call& call) {
+  return shaped(call, {call.shape(1, 1)[0], call.shape(0, 2)[1], call.integer("output_height", 1),
+                       call.integer("output_width", 1)});
+}
+
+Values classify(const Call& call) { return {Value(call.shape(0), kBoolean)}; }
+
+Values random(const Call& call) { return shaped(call, call.integers("shape", 0).value_or(Dims())); }
 
 }  // namespace
 
@@ -281,16 +256,16 @@ Rules sizing_rules() {
       {"LSTM", recurrent},
       {"Attention", attention},
       {"Einsum", einsum},
+      {"LayerNormalization", layer_normalization},
+      {"OneHot", one_hot},
+      {"RoiAlign", roi_align},
+      {"IsInf", classify},
+      {"IsNaN", classify},
       {"RandomNormal", random},
       {"RandomUniform", random},
   };
-  rules["GatherElements"] = [](const Call& call) { return shaped(call.shape(1)); };
-  rules["DynamicQuantizeLinear"] = [](const Call& call) {
-    return Values{Value(call.shape(0)), Value(Dims()), Value(Dims())};
-  };
-  for (const std::string_view op : kShapeKeepers) {
-    rules.emplace(op, [](const Call& call) { return shaped(call.shape(0)); });
-  }
+  rules["GatherElements"] = [](const Call& call) { return shaped(call, call.shape(1)); };
+  for (const std::string& op : words(kShapeKeepers)) rules[op] = same_shape;
   return rules;
 }
 

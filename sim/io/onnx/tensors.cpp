@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "sim/io/input_file.h"
+#include "sim/io/onnx/model.h"
 #include "sim/io/spelling.h"
 #include "sim/io/tensor/npy.h"
 #include "sim/io/tensor/npz.h"
@@ -10,7 +13,7 @@
 namespace systole::onnx_import {
 namespace {
 
-Value read_input(const std::string& name, const std::filesystem::path& path, ElementType type) {
+Value read_input(const std::string& name, const std::filesystem::path& path, Type type) {
   if (has_extension(path, ".pb")) return read_tensor_proto(path);
   const StoredTensor stored =
       has_extension(path, ".npz") ? open_member(path, name) : open_npy(path);
@@ -21,63 +24,58 @@ Value read_input(const std::string& name, const std::filesystem::path& path, Ele
           }};
 }
 
-std::string axes_text(const Declaration& declared) {
-  std::vector<std::string> axes;
-  for (const auto& [size, symbol] : declared.axes.value_or(std::vector<Declaration::Axis>())) {
-    axes.push_back(size ? std::to_string(*size) : symbol.empty() ? "?" : symbol);
-  }
-  return declared.axes ? fmt::format("[{}]", fmt::join(axes, ", ")) : "not stated";
+bool has_subgraph(const Node& node) {
+  return std::ranges::any_of(node.attributes,
+                             [](const auto& each) { return each.second.graph != nullptr; });
 }
 
-bool agrees(const Declaration& declared, const Dims& shape) {
-  const auto fits = [](const auto& axis, Int extent) {
-    return axis.size.value_or(extent) == extent;
-  };
-  return !declared.axes || std::ranges::equal(*declared.axes, shape, fits);
-}
-
-std::shared_ptr<const std::string> shared(std::string text) {
-  return std::make_shared<std::string>(std::move(text));
-}
+Tensors::Reason shared(std::string text) { return std::make_shared<std::string>(std::move(text)); }
 
 }  // namespace
 
 Tensors::Tensors(const Graph& graph, const ImportOptions& options,
                  std::vector<std::string>& notices)
-    : rules_(views_) {
+    : options_(options), notices_(notices), rules_(views_) {
   rules_.merge(arithmetic_rules());
   rules_.merge(indexing_rules());
   rules_.merge(sizing_rules());
+  rules_.merge(quantization_rules());
+  rules_.merge(dialect_rules(rules_));
+  rules_["If"] = [](const Call&) -> Values { throw InputError("{}", kUndecidedBranch); };
   enter(graph);
-  add_given_inputs(graph, options);
-  add_other_inputs(graph, notices);
+  add_given_inputs(graph);
+  add_other_inputs(graph);
 }
 
 void Tensors::enter(const Graph& graph) {
   for (const auto& [name, value] : graph.initializers) known_[name] = {value, nullptr, true};
-  for (const auto* list : {&graph.intermediates, &graph.outputs}) {
-    for (const Declaration& declared : *list) declarations_[declared.name] = &declared;
-  }
+  stored_.enter(graph);
 }
 
-void Tensors::add_given_inputs(const Graph& graph, const ImportOptions& options) {
+void Tensors::add_given_inputs(const Graph& graph) {
   const auto input_named = [&](const std::string& name) -> const Declaration& {
+    const auto found = std::ranges::find(graph.inputs, name, &Declaration::name);
+    if (found != graph.inputs.end()) return *found;
     std::vector<std::string_view> names;
     for (const Declaration& input : graph.inputs) {
-      if (input.name == name) return input;
       if (!graph.initializers.contains(input.name)) names.push_back(input.name);
     }
     throw InputError("has no input named '{}'; {}", name, suggestion(name, names));
   };
-  for (const auto& [name, shape] : options.input_shapes) {
+  std::set<std::string> outputs;  // these get their shapes as they are set
+  for_each_graph(graph, [&](const Graph& each) {
+    for (const Node& node : each.nodes) outputs.insert(node.outputs.begin(), node.outputs.end());
+  });
+  for (const auto& [name, shape] : options_.input_shapes) {
+    if (outputs.contains(name)) continue;
     const Declaration& input = input_named(name);
     give(input, Value(dims_of(shape), input.type));
   }
-  for (const auto& [name, path] : options.inputs) {
+  for (const auto& [name, path] : options_.inputs) {
     const Declaration& input = input_named(name);
     const Value value = read_input(name, path, input.type);
-    const auto shape = options.input_shapes.find(name);
-    if (shape != options.input_shapes.end() && !std::ranges::equal(shape->second, value.shape())) {
+    const auto shape = options_.input_shapes.find(name);
+    if (shape != options_.input_shapes.end() && !std::ranges::equal(shape->second, value.shape())) {
       throw InputError("{} does not have the shape that --input-shape gives '{}'", path.string(),
                        name);
     }
@@ -86,15 +84,15 @@ void Tensors::add_given_inputs(const Graph& graph, const ImportOptions& options)
 }
 
 // A vector's one axis may be no batch, so it is known only through another input's symbol.
-void Tensors::add_other_inputs(const Graph& graph, std::vector<std::string>& notices) {
+void Tensors::add_other_inputs(const Graph& graph) {
   for (const Declaration& input : graph.inputs) {
-    if (known_.contains(input.name) || declared_value(input)) continue;
+    if (known_.contains(input.name) || stored_.value(input)) continue;
     Declaration single = input;
     if (!single.axes || single.axes->size() < 2 || single.axes->front().size) continue;
     single.axes->front().size = 1;
-    if (const std::optional<Value> value = declared_value(single)) {
+    if (const std::optional<Value> value = stored_.value(single)) {
       give(input, *value);
-      notices.push_back(
+      notices_.push_back(
           fmt::format("the input '{}' is {}; its batch is taken as 1, which "
                       "--input-shape changes",
                       input.name, axes_text(input)));
@@ -102,52 +100,68 @@ void Tensors::add_other_inputs(const Graph& graph, std::vector<std::string>& not
   }
   for (const Declaration& input : graph.inputs) {
     if (known_.contains(input.name)) continue;
-    known_[input.name] = {declared_value(input),
-                          shared(fmt::format("the shape of the input '{0}' is {1}; give its sizes, "
-                                             "as in --input-shape {0}=1x3x64x64",
-                                             input.name, axes_text(input))),
-                          false};
+    known_[input.name] = {
+        stored_.value(input),
+        shared(fmt::format("the shape of the input '{}' is {}; give its sizes, as in {}",
+                           input.name, axes_text(input), stored_.option_for(input)))};
   }
 }
 
 void Tensors::give(const Declaration& input, const Value& value) {
-  const Dims& shape = value.shape();
-  known_[input.name] = {value, nullptr, false};
-  if (!agrees(input, shape)) {
+  if (!agrees(input, value.shape())) {
     throw InputError("the input '{}' is {}, and cannot be [{}]", input.name, axes_text(input),
-                     fmt::join(shape, ", "));
+                     fmt::join(value.shape(), ", "));
   }
-  for (std::size_t i = 0; input.axes && i < shape.size(); ++i) {
-    const std::string& symbol = (*input.axes)[i].symbol;
-    if (symbol.empty() || symbol == "?") continue;
-    // Exporters also use one name for axes that differ.
-    if (symbols_.emplace(symbol, shape[i]).first->second != shape[i]) declarations_hold_ = false;
-  }
-}
-
-std::optional<Value> Tensors::declared_value(const Declaration& declared) const {
-  if (!declared.axes) return std::nullopt;
-  Dims shape;
-  for (const auto& [size, symbol] : *declared.axes) {
-    if (!size && !symbols_.contains(symbol)) return std::nullopt;
-    shape.push_back(size ? *size : symbols_.at(symbol));
-  }
-  return at_place(fmt::format("tensor '{}'", declared.name),
-                  [&] { return Value(shape, declared.type); });
+  known_[input.name] = {value};
+  stored_.bind(input, value.shape());
 }
 
 const Tensors::Known& Tensors::at(const std::string& name) const {
   const auto found = known_.find(name);
-  if (found == known_.end()) throw InputError("nothing before it gives the tensor '{}'", name);
+  if (found == known_.end()) throw InputError("nothing gives the tensor '{}'", name);
   return found->second;
 }
 
 void Tensors::set(const std::string& name, Known known) {
-  if (const auto found = declarations_.find(name); found != declarations_.end()) {
-    if (known.value && !agrees(*found->second, known.value->shape())) declarations_hold_ = false;
-    if (!known.value && declarations_hold_) known.value = declared_value(*found->second);
+  const Declaration* declared = stored_.find(name);
+  if (const auto given = options_.input_shapes.find(name); given != options_.input_shapes.end()) {
+    const Dims shape = dims_of(given->second);
+    if (!known.value) known.value = Value(shape, declared != nullptr ? declared->type : Type());
+    if (known.value->shape() != shape) {
+      throw InputError("its output '{}' is [{}], and --input-shape cannot make it [{}]", name,
+                       fmt::join(known.value->shape(), ", "), fmt::join(shape, ", "));
+    }
   }
+  if (declared != nullptr) consult_stored_shape(*declared, known);
   known_[name] = std::move(known);
+}
+
+void Tensors::consult_stored_shape(const Declaration& declared, Known& known) {
+  if (!known.value) {
+    if (!known.stale) known.value = stored_.value(declared);
+    if (known.value && any_stale_ && !std::exchange(warned_of_stale_, true)) {
+      notices_.push_back(fmt::format("{}; that of '{}', which does not follow from it, is used",
+                                     *any_stale_, declared.name));
+    }
+  } else if (agrees(declared, known.value->shape())) {
+    // A constant may hold a shape, which its own shape does not vouch for.
+    const bool whole = declared.axes && std::ranges::all_of(*declared.axes, [](const auto& axis) {
+                         return axis.size.has_value();
+                       });
+    if (whole && !known.constant) known.stale = nullptr;
+    stored_.bind(declared, known.value->shape());
+  } else if (!known.stale) {
+    any_stale_ = known.stale = shared(
+        fmt::format("the model stores the shape {} for '{}', which is really [{}]",
+                    axes_text(declared), declared.name, fmt::join(known.value->shape(), ", ")));
+  }
+}
+
+Tensors::Reason Tensors::stale_input(const Node& node) const {
+  for (const std::string& name : node.inputs) {
+    if (!name.empty() && at(name).stale) return at(name).stale;
+  }
+  return has_subgraph(node) ? any_stale_ : nullptr;  // which may read any tensor
 }
 
 const Tensors::Known* Tensors::doubtful_input(const Node& node) const {
@@ -168,34 +182,58 @@ Call Tensors::call(const Node& node) const {
 
 bool Tensors::is_constant(const Node& node) const {
   if (node.op == "Shape" || node.op == "Size") return true;
-  const auto has_graph = [](const auto& attribute) { return attribute.second.graph != nullptr; };
   const auto varies = [this](const std::string& name) {
     return !name.empty() && !at(name).constant;
   };
-  return !node.op.starts_with("Random") && std::ranges::none_of(node.attributes, has_graph) &&
+  if (node.op == "CastLike" && !node.inputs.empty()) return !varies(node.inputs[0]);
+  return !node.op.starts_with("Random") && !has_subgraph(node) &&
          std::ranges::none_of(node.inputs, varies);
 }
 
+Tensors::Reason Tensors::doubt_about(const std::string& output, const Node& node,
+                                     std::string cause) const {
+  const Declaration* declared = stored_.find(output);
+  const Reason& stale = at(output).stale;
+  if (stale && declared != nullptr && declared->axes) {
+    cause += fmt::format(", and the stored one is not trusted, since {}", *stale);
+  }
+  const Call operands = call(node);
+  const std::string option =
+      stored_.option_for(declared != nullptr && !stale ? *declared : Declaration{output, {}, {}},
+                         operands.has(0) ? operands.shape(0) : Dims());
+  return shared(fmt::format("of {}: {}; give the shape of '{}', as in {}", describe(node), cause,
+                            output, option));
+}
+
 void Tensors::infer(const Node& node) {
-  Values values;
-  std::shared_ptr<const std::string> doubt;
-  if (const Known* input = doubtful_input(node)) {
-    doubt = input->doubt;
-  } else {
-    std::string cause = "there is no rule for its shape, and the model stores none";
+  Values values = node.results;
+  std::string cause = "there is no rule for its shape";
+  Reason inherited;
+  const Known* doubtful = doubtful_input(node);
+  const auto rule = rules_.find(node.op);
+  if (doubtful != nullptr) {
+    // Without a rule or a stored shape, knowing the input would not help.
+    if (rule != rules_.end() || stored_.find(node.outputs[0]) != nullptr)
+      inherited = doubtful->doubt;
+  } else if (rule != rules_.end() && values.empty()) {
     try {
-      if (rules_.contains(node.op)) values = rules_.at(node.op)(call(node));
+      values = rule->second(call(node));
     } catch (const InputError& error) {
       cause = error.what();
     }
-    if (values.size() < node.outputs.size())
-      doubt = shared(fmt::format("of {}: {}", describe(node), cause));
   }
-  const bool constant = is_constant(node);
+  const Known common{std::nullopt, inherited, is_constant(node), stale_input(node)};
   for (std::size_t i = 0; i < node.outputs.size(); ++i) {
-    set(node.outputs[i],
-        {i < values.size() ? std::optional(values[i]) : std::nullopt, doubt, constant});
+    const std::string& name = node.outputs[i];
+    Known known = common;
+    if (i < values.size()) known.value = values[i];
+    set(name, std::move(known));
+    if (!at(name).value && !inherited) known_[name].doubt = doubt_about(name, node, cause);
   }
+}
+
+void Tensors::set_layer_output(const Node& node, Value value) {
+  set(node.outputs[0], {std::move(value), nullptr, false, stale_input(node)});
 }
 
 }  // namespace systole::onnx_import

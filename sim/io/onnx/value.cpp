@@ -23,55 +23,55 @@ Value::Reader reader_of(Numbers numbers) {
   };
 }
 
-// A model that computes floor(0.7 * height) does so in its own type.
-double rounded(double number, ElementType type) {
-  if (type == kBoolean) return number != 0 ? 1 : 0;
-  const auto format = type.format();
-  if (format == Format::fp32) return static_cast<float>(number);
-  if (format && !is_integer(*format)) {
-    return float_value(float_bits(static_cast<float>(number), *format), *format);
-  }
-  return type.kind == ElementType::Kind::floating ? number : std::trunc(number);
-}
-
 }  // namespace
 
-Value::Value(Dims shape, ElementType type)
+Value::Value(Dims shape, Type type)
     : shape_(std::move(shape)), size_(checked_count(shape_)), type_(type) {
   if (rank() > kMaxRank) throw InputError("a tensor has over {} axes", kMaxRank);
 }
 
-Value::Value(Dims shape, ElementType type, std::function<Reader()> open)
-    : Value(std::move(shape), type) {
+Value::Value(Dims shape, Type type, std::function<Reader()> open) : Value(std::move(shape), type) {
   open_ = std::make_shared<std::function<Reader()>>(std::move(open));
   cost_ = size_;
 }
 
-Value::Value(Dims shape, ElementType type, Numbers numbers)
+Value::Value(Dims shape, Type type, Numbers numbers)
     : Value(std::move(shape), type, [reader = reader_of(std::move(numbers))] { return reader; }) {}
 
-Value::Value(Dims shape, ElementType type, const std::vector<Value>& operands, Formula formula)
+Value::Value(Dims shape, Type type, const std::vector<Value>& operands, Formula formula)
     : Value(std::move(shape), type) {
+  const auto is_lost = [](const Value& each) { return !each.has_numbers() && !each.absence_; };
+  if (!type || std::ranges::any_of(operands, is_lost)) return;
   Int cost = size_, depth = 0;
   for (const Value& operand : operands) {
     cost += operand.cost_;
     depth = std::max(depth, operand.depth_ + 1);
-    if (!operand.has_numbers() || cost > kMaxCost || depth > kMaxDepth) return;
+    absence_ = operand.absence_;
+    if (absence_ || cost > kMaxCost || depth > kMaxDepth) return;
   }
+  // A model that computes floor(0.7 * height) does so in its own type.
   const auto evaluate = [operands, type, formula = std::move(formula)] {
     std::vector<Numbers> inputs(operands.size());
     std::ranges::transform(operands, inputs.begin(), &Value::all_numbers);
     Numbers result = formula(inputs);
-    for (double& number : result) number = rounded(number, type);
-    return result;
+    return fit_to(*type, result) ? std::optional(std::move(result)) : std::nullopt;
   };
-  if (size_ == 0 || cost <= kEagerCost) {
-    *this = Value(shape_, type, size_ == 0 ? Numbers() : evaluate());
-  } else {
-    *this = Value(shape_, type, [evaluate] { return reader_of(evaluate()); });
+  if (size_ > 0 && cost > kEagerCost) {
+    *this = Value(shape_, type, [evaluate] {
+      if (std::optional<Numbers> numbers = evaluate()) return reader_of(std::move(*numbers));
+      throw InputError("it depends on an integer that is undefined, or too large to compute with");
+    });
     cost_ = cost;
     depth_ = depth;
+  } else if (std::optional<Numbers> numbers = size_ == 0 ? Numbers() : evaluate()) {
+    *this = Value(shape_, type, std::move(*numbers));
   }
+}
+
+Value Value::absent(Dims shape, Type type, std::string which) {
+  Value value(std::move(shape), type);
+  value.absence_ = std::make_shared<std::string>(std::move(which));
+  return value;
 }
 
 Numbers Value::all_numbers() const {
@@ -81,6 +81,7 @@ Numbers Value::all_numbers() const {
 }
 
 Numbers Value::numbers() const {
+  if (absence_) throw InputError("it depends on {}", *absence_);
   if (!has_numbers()) throw InputError("it depends on numbers that only running the model gives");
   if (cost_ > kMaxShapeCost) throw InputError("it depends on over {} numbers", kMaxShapeCost);
   return all_numbers();
@@ -94,7 +95,7 @@ Dims Value::integers() const {
 }
 
 Value Value::reshaped(Dims shape) const {
-  if (Value(shape).size() != size_) {
+  if (Value(shape, type_).size() != size_) {
     throw InputError("the shape [{}] cannot become [{}]", fmt::join(shape_, ", "),
                      fmt::join(shape, ", "));
   }
@@ -142,7 +143,7 @@ Dims broadcast(const Dims& a, const Dims& b) {
   return result;
 }
 
-Value elementwise(std::vector<Value> operands, ElementType type, const Function& function) {
+Value elementwise(std::vector<Value> operands, Type type, const Function& function) {
   Dims shape;
   for (const Value& operand : operands) shape = broadcast(shape, operand.shape());
   for (Value& operand : operands) {

@@ -11,6 +11,9 @@ Values constant(const Call& call) {
   require(call.node.attributes.size() == 1, "it must have one value");
   const auto& [name, attribute] = *call.node.attributes.begin();
   if (attribute.tensor) return {*attribute.tensor};
+  if (!name.starts_with("value_int") && !name.starts_with("value_float")) {
+    throw InputError("its attribute '{}' is not read", name);
+  }
   const Value list = name.starts_with("value_int")
                          ? list_of(attribute.ints)
                          : Value({std::ssize(attribute.floats)}, kFloat, attribute.floats);
@@ -74,7 +77,7 @@ Values unsqueeze(const Call& call) {
 
 Values dropout(const Call& call) {
   const bool training = call.has(2) && call[2].numbers() != Numbers{0};
-  return {training ? Value(call.shape(0)) : call[0], Value(call.shape(0), kBoolean)};
+  return {training ? same_shape(call)[0] : call[0], Value(call.shape(0), kBoolean)};
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "sim/io/onnx/model.h"
 #include "sim/io/onnx/tensors.h"
 #include "sim/io/tensor_file.h"
-#include "tests/sim/io/files.h"
-#include "tests/sim/io/onnx_model.h"
+#include "tests/sim/io/onnx_fixture.h"
 
 namespace systole {
 namespace {
@@ -13,32 +13,20 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+// Replaces an initializer's numbers by a reference to external data, or by nothing.
+void move_out(onnx::ModelProto& model, int index, const std::map<std::string, std::string>& keys) {
+  onnx::TensorProto& tensor = *model.mutable_graph()->mutable_initializer(index);
+  tensor.clear_float_data();
+  tensor.clear_int64_data();
+  for (const auto& [key, value] : keys) {
+    tensor.set_data_location(onnx::TensorProto::EXTERNAL);
+    onnx::StringStringEntryProto& entry = *tensor.add_external_data();
+    entry.set_key(key);
+    entry.set_value(value);
+  }
+}
+
 Shape shape_of(const nlohmann::json& list) { return checked_shape(list.get<std::vector<Int>>()); }
-
-std::vector<std::string> unmodelled_ops(const Workload& workload) {
-  std::vector<std::string> ops;
-  for (const Unmodelled& node : workload.unmodelled) ops.push_back(node.op);
-  return ops;
-}
-
-std::vector<double> values(const TensorSource& source) {
-  return source(Format::fp32).value_or(Tensor()).values();
-}
-
-class Onnx : public WithFiles {
- protected:
-  Workload load(const onnx::ModelProto& model, const ImportOptions& options = {}) {
-    return load_workload(save("model/m.onnx", model.SerializeAsString()), options);
-  }
-  Workload load(const std::string& graph, const ImportOptions& options = {}) {
-    return load(onnx_model(graph), options);
-  }
-  // Nodes that make `t` from a 1x1x10x10 `x`, and a 1x1 convolution of `t`.
-  static std::string before_conv(const std::string& constants, const std::string& nodes) {
-    return "(float[1,1,10,10] x) => (float[] y) <float[1,1,1,1] w = {2}" + constants + "> {" +
-           nodes + " y = Conv(t, w) }";
-  }
-};
 
 TEST_F(Onnx, ExportedModelsGiveTheirLayers) {
   const auto folders = entries_of(test_data("onnx"));
@@ -139,12 +127,50 @@ TEST_F(Onnx, KnowsTheShapesOfNewerOperators) {
   }
 }
 
-TEST_F(Onnx, UsesAStoredShapeOnlyWhileStoredShapesHold) {
-  const auto graph = [](const std::string& a) {
-    return before_conv(", float[" + a + "] a, float[1,1,5,5] t", "a = Abs(x) t = custom.Shrink(a)");
+TEST_F(Onnx, UsesAStoredShapeUnlessItFollowsFromAWrongOne) {
+  const auto graph = [](const std::string& a, const std::string& nodes) {
+    return before_conv(", float[" + a + "] a, float[1,1,1,1] g, float[1,1,5,5] t",
+                       "a = Abs(x) b = Neg(a) g = GlobalMaxPool(b) t = custom.Shrink" + nodes);
   };
-  EXPECT_EQ(load(graph("1,1,10,10")).layers[0].conv.useful_macs(), 25);
-  EXPECT_THAT(refusal([&] { load(graph("1,1,20,20")); }), HasSubstr("node 't' (custom.Shrink)"));
+  EXPECT_EQ(load(graph("1,1,10,10", "(b)")).layers[0].conv.useful_macs(), 25);
+  EXPECT_THAT(refusal([&] { load(graph("1,1,20,20", "(b)")); }),
+              HasSubstr("node 't' (custom.Shrink): there is no rule for its shape, and the stored "
+                        "one is not trusted, since the model stores the shape [1, 1, 20, 20] for "
+                        "'a', which is really [1, 1, 10, 10]"));
+  for (const char* sound : {"(x)", "(g)"}) {
+    const Workload workload = load(graph("1,1,20,20", sound));
+    EXPECT_EQ(workload.layers[0].conv.useful_macs(), 25);
+    EXPECT_THAT(workload.notices, ElementsAre(HasSubstr("that of 't', which does not follow")));
+  }
+}
+
+TEST_F(Onnx, LearnsSymbolsFromTheShapesThatItWorksOut) {
+  const auto graph = [](const std::string& b) {
+    return before_conv(", float[1,1,H,10] a, float[" + b + "] b, float[1,1,H,H] t",
+                       "a = Concat<axis = 2>(x, x) b = Abs(x) t = custom.Op(a)");
+  };
+  EXPECT_EQ(load(graph("1,1,W,W")).layers[0].conv.useful_macs(), 400);
+  EXPECT_THAT(refusal([&] { load(graph("1,1,H,H")); }), HasSubstr("give the shape of 't'"));
+}
+
+TEST_F(Onnx, AnyTensorCanBeGivenTheShapeThatTheMessageAsksFor) {
+  const std::string graph = before_conv("", "a = custom.First(x) b = custom.Second(a) t = Abs(b)");
+  EXPECT_THAT(refusal([&] { load(graph); }), HasSubstr("as in --input-shape b="));
+  EXPECT_EQ(load(graph, {{{"b", {1, 1, 2, 3}}}, {}}).layers[0].conv.useful_macs(), 6);
+  const ImportOptions at_odds{{{"b", {1, 1, 2, 3}}, {"t", {1, 1, 3, 2}}}, {}};
+  EXPECT_THAT(refusal([&] { load(graph, at_odds); }),
+              HasSubstr("'t' is [1, 1, 2, 3], and --input-shape cannot make it [1, 1, 3, 2]"));
+}
+
+TEST_F(Onnx, SaysWhatWouldDecideAnIf) {
+  const auto graph = [](const std::string& condition) {
+    return "(float[1,H,W] x, int64 n) => (float[] y) { c = " + condition +
+           " t = If(c) <then_branch = a () => (float[] p) { p = Abs(x) }, "
+           "else_branch = b () => (float[] q) { q = Neg(x) }> y = MatMul(t, t) }";
+  };
+  expect_refusals({{graph("Size(x)"), "--input-shape x=1x64x64"},
+                   {graph("Equal(n, n)"), "an input given with --input decide"}},
+                  [&](const std::string& text) { load(text); });
 }
 
 TEST_F(Onnx, OpenAxesNeedAnInputShape) {
@@ -154,7 +180,7 @@ TEST_F(Onnx, OpenAxesNeedAnInputShape) {
   EXPECT_THAT(load(graph("N,1,8")).notices, ElementsAre(HasSubstr("its batch is taken as 1")));
   EXPECT_EQ(load(graph("N,1,W"), {{{"x", {3, 1, 5}}}, {}}).layers[0].conv.useful_macs(), 15);
   EXPECT_THAT(refusal([&] { load(graph("N,1,W")); }),
-              HasSubstr("'x' is [N, 1, W]; give its sizes"));
+              testing::EndsWith("'x' is [N, 1, W]; give its sizes, as in --input-shape x=1x1x64"));
   EXPECT_THAT(refusal([&] {
                 load(graph("N,1,8"), {{{"x", {3, 2, 8}}}, {}});
               }),
@@ -192,6 +218,7 @@ TEST_F(Onnx, JoinsOnlyWhatTheLayerCanDo) {
   const Workload shared = after_conv("r = Relu(t) y = Add(r, t)");
   EXPECT_THAT(unmodelled_ops(shared), ElementsAre("Relu", "Add"));
   EXPECT_FALSE(shared.layers[0].relu);
+  EXPECT_FALSE(after_conv("t = Abs(x) y = Relu(t)").layers[0].relu);
   EXPECT_THAT(unmodelled_ops(after_conv("y = Clip(t, , six)")), ElementsAre("Clip"));
   EXPECT_THAT(unmodelled_ops(after_conv("r = Relu(t) y" + replaced(normalize, "(t", "(r"))),
               ElementsAre("BatchNormalization"));
@@ -234,14 +261,11 @@ TEST_F(Onnx, ExternalDataStaysInTheModelsFolder) {
   save("outside.bin", two);
   save("model/sub/inside.bin", two);
   save("model/short.bin", "abc");
+  save("model/pointer.bin", "version https://git-lfs.github.com/spec/v1\n");
   create_symlink(path("outside.bin"), path("model/link.bin"));
   const auto with_location = [&](const std::string& location) {
     onnx::ModelProto model = onnx_model(before_conv("", "t = Identity(x)"));
-    onnx::TensorProto& weight = *model.mutable_graph()->mutable_initializer(0);
-    weight.clear_float_data();
-    weight.set_data_location(onnx::TensorProto::EXTERNAL);
-    weight.add_external_data()->set_key("location");
-    weight.mutable_external_data(0)->set_value(location);
+    move_out(model, 0, {{"location", location}});
     return load(model);
   };
   EXPECT_THAT(values(with_location("sub/inside.bin").layers[0].weight), ElementsAre(2));
@@ -251,8 +275,59 @@ TEST_F(Onnx, ExternalDataStaysInTheModelsFolder) {
                    {path("outside.bin"), outside},
                    {"link.bin", outside},
                    {"short.bin", "cut short"},
-                   {"absent.bin", "No such file"}},
+                   {"pointer.bin", "git lfs pull"}},
                   with_location);
+}
+
+TEST_F(Onnx, AnExternalLengthOfZeroIsTheTensorsOwn) {
+  save("model/w.bin", std::string("....\0\0\x40\x40....", 12));
+  onnx::ModelProto model = onnx_model(before_conv(", float[0] none = {1}", "t = Identity(x)"));
+  move_out(model, 0, {{"location", "w.bin"}, {"offset", "4"}, {"length", "0"}});
+  move_out(model, 1, {{"location", "w.bin"}, {"offset", "4096"}, {"length", "0"}});
+  EXPECT_THAT(values(load(model).layers[0].weight), ElementsAre(3));
+}
+
+TEST_F(Onnx, AModelWithoutWeightsHasTheSameLayersAndOneNotice) {
+  const onnx::ModelProto whole = onnx_model(before_conv(
+      ", float[1] p = {1}, int64[4] s = {1, 1, 4, 25}, float[2] long = {1, 2}",
+      "c = Conv(x, w, long) n = BatchNormalization(c, p, p, p, p) r = Relu(n) t = Reshape(r, s)"));
+  using Keys = std::map<std::string, std::string>;
+  for (const auto& [keys, cause] : {std::pair(Keys{{"location", "a.bin"}}, "whose file 'a.bin' is"),
+                                    std::pair(Keys(), "which has no data")}) {
+    onnx::ModelProto model = whole;
+    for (const int index : {0, 1, 3}) move_out(model, index, keys);
+    const Workload workload = load(model);
+    ASSERT_EQ(workload.layers.size(), 2);
+    EXPECT_TRUE(workload.layers[0].relu && !workload.layers[0].weight);
+    EXPECT_THAT(workload.unmodelled, IsEmpty());
+    EXPECT_THAT(workload.notices, ElementsAre(HasSubstr(std::string("tensor 'w', ") + cause)));
+
+    move_out(model, 2, keys);
+    EXPECT_THAT(refusal([&] { load(model); }),
+                HasSubstr(std::string("depends on the tensor 's', ") + cause));
+  }
+  EXPECT_THAT(refusal([&] { load(whole); }), HasSubstr("its bias does not have one value"));
+}
+
+TEST_F(Onnx, AnAbsentNormalizationOrShapeLeavesAGap) {
+  write_npy(path("x.npy"), Tensor(Format::fp32, {1, 1, 10, 10}));
+  const auto last_gap = [&](const std::string& node, int absent) {
+    onnx::ModelProto model =
+        onnx_model(before_conv(", float[1] p = {1}, int64[4] s = {1, 1, 4, 25}, float[1,1,4,25] u",
+                               "c = Conv(x, w) u = " + node + " t = Identity(u)"));
+    move_out(model, absent, {});
+    return load(model, {{}, {{"x", path("x.npy")}}}).layers.back().gap;
+  };
+  EXPECT_THAT(last_gap("BatchNormalization(c, p, p, p, p)", 1), HasSubstr("'p', which has no"));
+  EXPECT_THAT(last_gap("Reshape(c, s)", 2), HasSubstr("'s', which has no"));
+  EXPECT_EQ(last_gap("Reshape(c, s)", 1), "");
+}
+
+TEST_F(Onnx, NamesAFormatThatIsNotRead) {
+  EXPECT_THAT(refusal([&] {
+                load_workload(save("net.TFLITE", "x"), {{{"x", {1}}}, {}});
+              }),
+              HasSubstr("TensorFlow Lite files are not read; a workload is an ONNX model"));
 }
 
 TEST_F(Onnx, RefusesWithTheNodeAndTheCause) {
@@ -265,9 +340,10 @@ TEST_F(Onnx, RefusesWithTheNodeAndTheCause) {
         "past the limit"},
        {before_conv("", "t = Concat<axis = 1>(x, x)"), "do not suit 2 input channels"},
        {before_conv("", "t = Conv<strides = [0, 1]>(x, w)"), "'strides' must have 2 values"},
-       {before_conv("", "t = Relu(t)"), "nothing before it gives the tensor 't'"},
+       {before_conv("", "t = Relu(u)"), "nothing gives the tensor 'u'"},
        {before_conv(", float[3] b = {1}", "t = Relu(x)"), "tensor 'b': its data does not match"},
-       {"(float[2] x) => (float[] y) { y = Relu(x) }", "has no Conv"}},
+       {"(float[2] x) => (float[] y) { y = Identity(x) }", "has no convolution"},
+       {"(float[2] x) => (float[] y) { y = my.Conv(x) }", "becomes a layer, only such as my.Conv"}},
       [&](const std::string& graph) { load(graph); });
 
   const std::string bytes = onnx_model(before_conv("", "t = Relu(x)")).SerializeAsString();
