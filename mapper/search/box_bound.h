@@ -7,13 +7,18 @@
 
 namespace systole {
 
+// Rounds up, but not where only floating-point error lies above a whole number.
+inline Int to_count(double value) {
+  return static_cast<Int>(std::min(value * (1 - 1e-12) + 0.999, 0x1p60));
+}
+
 // The bound of one box, in three parts with a file each: the array's work, the transfers, and the
 // time that follows from both. Every figure is at most that of each mapping in the box.
 class BoxBound {
  public:
   BoxBound(const LowerBound& of, const Box& box) : of_(of), box_(box) {}
 
-  bool fits() const;
+  Footprint<double> footprint() const;
   void add_array_work();
   void add_transfers();  // after the array's work
   Counters counters() const;
@@ -62,10 +67,6 @@ class BoxBound {
   }
   static double over(const Views& views, double AxisTotals::*field) {
     return product(views, [=](const AxisTotals* view) { return view->*field; });
-  }
-  // Rounds up, but not where only floating-point error lies above a whole number.
-  static Int to_count(double value) {
-    return static_cast<Int>(std::min(value * (1 - 1e-12) + 0.999, 0x1p61));
   }
 
   Views views(const Kernel* kernel) const {

@@ -17,10 +17,10 @@ Footprint<double> BoxBound::bytes_of_tile(const PieceClass& piece, double Extent
           over(own, kOutputs, which) * groups_.operands.first * sum_bytes};
 }
 
-bool BoxBound::fits() const {
+Footprint<double> BoxBound::footprint() const {
   Footprint<double> most;
   for (const PieceClass& piece : of_.pieces_) most.cover(bytes_of_tile(piece, &Extents::largest));
-  return capacity_.holds(most);
+  return most;
 }
 
 // Each loop has a least number of tiles, but those of all loops may not fit together. The largest

@@ -75,7 +75,7 @@ double LowerBound::bounding_work(const Box& box) const {
     folds = 1;
     for (int axis = 0; axis < kAxes; ++axis) folds *= spatial_.runs(axis, box.sizes[axis]).size();
   }
-  return 0.6 + 0.3 * pieces_.size() + (0.1 + 0.025 * folds) * commands_.size();
+  return 0.9 + 0.09 * pieces_.size() + (0.09 + 0.015 * folds) * commands_.size();
 }
 
 double LowerBound::costing_work(const Box& box) const {
@@ -94,9 +94,14 @@ double LowerBound::costing_work(const Box& box) const {
   return 5 + listing + tiles * series_ * (0.5 + 0.1 * commands);
 }
 
+Footprint<Int> LowerBound::least_footprint(const Box& box) const {
+  const auto [input, weight, bias, output] = BoxBound(*this, box).footprint();
+  return {to_count(input), to_count(weight), to_count(bias), to_count(output)};
+}
+
 std::optional<Counters> LowerBound::operator()(const Box& box) const {
   BoxBound bound(*this, box);
-  if (!bound.fits()) return std::nullopt;
+  if (!capacities_[static_cast<int>(box.buffering)].holds(bound.footprint())) return std::nullopt;
   bound.add_array_work();
   bound.add_transfers();
   return bound.counters();

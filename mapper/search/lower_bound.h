@@ -36,6 +36,7 @@ class LowerBound {
   std::vector<Box> roots() const;
   Mapping least_mapping(const Box& box) const;
 
+  Footprint<Int> least_footprint(const Box& box) const;
   // Nothing if no mapping in the box fits.
   std::optional<Counters> operator()(const Box& box) const;
 

@@ -1,7 +1,9 @@
 #include "mapper/search/search.h"
 
+#include <bit>
 #include <deque>
 #include <limits>
+#include <map>
 #include <queue>
 
 #include "mapper/cost/schedule_cost.h"
@@ -16,7 +18,8 @@ constexpr Int kMaxCycles = Int{1} << 56;  // leaves room to add up a network's
 
 // The work after which each stage ends, in the units of LowerBound. It is counted, not timed, so
 // that the result is the same on every machine.
-constexpr double kProvingWork = 700e3, kSamplingWork = 800e3, kImprovingWork = 950e3;
+constexpr double kProvingWork = 750e3, kSamplingWork = 850e3, kImprovingWork = 1000e3;
+constexpr Int kMostSamples = 20'000;
 
 // Branch and bound; docs/mapping.md describes its three stages.
 class Search {
@@ -86,25 +89,39 @@ class Search {
     }
   }
 
-  // Takes one mapping from each open box, by always choosing the better half.
+  // Takes one mapping from each open box, by always choosing the better half. The roots take turns,
+  // since the loosest bounds need not be those of the best mappings.
   void sample() {
-    for (; !open_.empty() && (!best_.root || work_ < kSamplingWork); open_.pop()) {
-      Node node = open_.top();
-      while (promising(node) && !is_single(node)) node = halves(node)[0];
-      if (promising(node)) cost(node);
+    std::vector<std::deque<Node>> turns;
+    std::map<const Root*, std::size_t> taken;
+    for (Int count = 0; !open_.empty() && count < kMostSamples; open_.pop(), ++count) {
+      const std::size_t turn = taken[open_.top().root]++;
+      if (turn == turns.size()) turns.emplace_back();
+      turns[turn].push_back(open_.top());
+    }
+    for (const std::deque<Node>& turn : turns) {
+      for (Node node : turn) {
+        if (best_.root && work_ > kSamplingWork) return;
+        while (promising(node) && !is_single(node)) node = halves(node)[0];
+        if (promising(node)) cost(node);
+      }
     }
   }
 
-  // Searches all values of two tile sizes at a time, with the others as the best mapping has them.
+  // Searches all values of a few tile sizes at a time, with the others as the best mapping has
+  // them.
   void improve() {
-    for (Score before; best_.root && std::exchange(before, best_.score) != best_.score;) {
-      for (int first = 0; first < kSizes; ++first) {
-        for (int second = 0; second < first; ++second) {
-          PerSize<Interval> sizes = best_.sizes;
-          for (const int each : {first, second}) sizes[each] = best_.root->box.sizes[each];
-          descend(bounded(*best_.root, sizes));
+    for (int freed = 2; freed < kSizes && best_.root && work_ < kImprovingWork;) {
+      const Score before = best_.score;
+      for (unsigned chosen = 0; chosen < 1U << kSizes; ++chosen) {
+        if (std::popcount(chosen) != freed) continue;
+        PerSize<Interval> sizes = best_.sizes;
+        for (int size = 0; size < kSizes; ++size) {
+          if (chosen >> size & 1) sizes[size] = best_.root->box.sizes[size];
         }
+        descend(bounded(*best_.root, sizes));
       }
+      freed = best_.score < before ? 2 : freed + 1;
     }
   }
 
@@ -179,15 +196,18 @@ class Search {
       throw InputError("the layer takes over {} cycles or {} other events, which is the limit",
                        kMaxCycles, kMaxCount - 1);
     }
+    // A root's least mapping is its smallest, and only a long kernel's edges hide some of its size.
+    const Capacity capacity(hardware_.scratchpad, Buffering::single);
     std::vector<Footprint<Int>> smallest;
-    for (const LoweredLayer& layer : layers_) {
-      const Mapping ones{
-          .lowering = layer.lowering(), .grouping = Grouping::one_at_a_time, .tile = {}};
-      smallest.push_back(Schedule(layer, ones).footprint(hardware_.array.format));
+    for (const auto& [bound, box] : roots_) {
+      const Footprint<Int> least = bound.least_footprint(box);
+      const Mapping mapping = bound.least_mapping(box);
+      smallest.push_back(capacity.holds(least)
+                             ? Schedule(bound.layer(), mapping).footprint(hardware_.array.format)
+                             : least);
     }
     throw InputError("the layer does not fit: its smallest round {}",
-                     Capacity(hardware_.scratchpad, Buffering::single)
-                         .shortfall(std::ranges::min(smallest, {}, &Footprint<Int>::total)));
+                     capacity.shortfall(std::ranges::min(smallest, {}, &Footprint<Int>::total)));
   }
 
   const Hardware& hardware_;

@@ -166,6 +166,32 @@ Convolution square(Int channels, Int filters, ConvAxis axis) {
   return {.channels = channels, .filters = filters, .axes = {ConvAxis{}, axis, axis}};
 }
 
+// A gap of 0 shows that the proof ended within the search's limit of work.
+TEST(Search, ProvesTheBestOfLargeDilatedAndLongKernels) {
+  const ConvAxis axis{
+      .input = 56, .kernel = 5, .stride = 2, .dilation = 2, .pad_before = 2, .pad_after = 2};
+  const Convolution dilated{
+      .transposed = true, .batch = 32, .channels = 4, .filters = 128, .axes = {axis, axis, axis}};
+  const Convolution longest{.transposed = true, .axes = {{{}, {}, {65536, kMaxKernel}}}};
+  for (const auto& [conv, cycles] : {std::pair{dilated, 789'503'105}, {longest, 178'999'568}}) {
+    const MappedLayer best = best_mapping(conv, asv_hardware());
+    EXPECT_EQ(best.counters.cycles, cycles);
+    EXPECT_EQ(best.optimality_gap, 0);
+  }
+}
+
+// A search without the limit finds 199,873,551 cycles.
+TEST(Search, AtItsLimitSaysHowFarFromTheBestItMayBe) {
+  constexpr double kBest = 199'873'551;
+  RandomCase random(2450);
+  const Convolution conv = random.large_layer();
+  const MappedLayer found =
+      best_mapping(conv, random.large_hardware(), Objective::cycles, Lowering::shared);
+  EXPECT_GT(found.optimality_gap, 0);
+  EXPECT_LE(found.counters.cycles * (1 - found.optimality_gap), kBest);
+  EXPECT_LE(found.counters.cycles, 1.001 * kBest);
+}
+
 TEST(Search, SaysWhatTheSmallestRoundNeeds) {
   Hardware hardware = asv_hardware();
   hardware.scratchpad.bytes = 39;  // nine int16 inputs, nine weights and one sum make 40
