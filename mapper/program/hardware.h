@@ -84,6 +84,7 @@ struct Hardware {
 constexpr Int kMaxArraySide = 4096;
 constexpr Int kMaxMacLatency = 64;
 constexpr Int kMaxScratchpadBytes = Int{1} << 36;
+constexpr Int kUnlimitedBandwidth = kMaxScratchpadBytes;  // B/cycle: any transfer takes one cycle
 constexpr Int kMaxBurstBytes = Int{1} << 16;
 constexpr Int kMaxLatencyCycles = Int{1} << 24;
 

@@ -40,6 +40,7 @@ std::string html_report(const Report& report) {
   const Results& results = report.results;
   Json data =
       report_document(report, report.has_mappings() ? LoweringsOf::transposed : LoweringsOf::none);
+  data["dram_text"] = dram_text(results.hardware);
   if (results.has_values()) data["values_note"] = values_note(results);
   for (std::size_t i = 0; i < results.layers.size(); ++i) {
     data["layers"][i]["timeline"] = timeline(report.program(results.layers[i]), results.hardware);

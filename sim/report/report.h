@@ -38,6 +38,7 @@ inline Int saturated(const std::vector<EngineResult>& engines) {
 }
 
 std::string unmodelled_note(std::span<const Unmodelled> nodes);  // empty if there are none
+std::string dram_text(const Hardware& hardware);                 // 25.6 GB/s DRAM
 std::string values_note(const Results& results);  // which tensors of a run were generated
 std::string terminal_report(const Report& report);
 std::string json_report(const Report& report);

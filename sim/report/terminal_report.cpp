@@ -18,12 +18,11 @@ std::string heading(const Results& results) {
                                results.objective == Objective::cycles
                                    ? ""
                                    : fmt::format(", mapped for {}", name_of(results.objective)))) +
-         paragraph(fmt::format(
-             "{}x{} {} {} array at {}, {} scratchpad, {} DRAM; {} mm2 in {}", array.rows,
-             array.cols, name_of(array.format), name_of(array.dataflow),
-             with_prefix(hardware.clock_hz, "Hz"), binary_size(hardware.scratchpad.bytes),
-             with_prefix(hardware.dram.bandwidth.per_cycle() * hardware.clock_hz, "B/s"),
-             significant(area(hardware).total(), 3), hardware.technology.name));
+         paragraph(fmt::format("{}x{} {} {} array at {}, {} scratchpad, {}; {} mm2 in {}",
+                               array.rows, array.cols, name_of(array.format),
+                               name_of(array.dataflow), with_prefix(hardware.clock_hz, "Hz"),
+                               binary_size(hardware.scratchpad.bytes), dram_text(hardware),
+                               significant(area(hardware).total(), 3), hardware.technology.name));
 }
 
 std::string layer_table(const Report& report) {
@@ -131,6 +130,12 @@ std::string verdict(const Report& report) {
 }
 
 }  // namespace
+
+std::string dram_text(const Hardware& hardware) {
+  const double bytes = hardware.dram.bandwidth.per_cycle();
+  if (bytes >= kUnlimitedBandwidth) return "unlimited DRAM bandwidth";
+  return with_prefix(bytes * hardware.clock_hz, "B/s") + " DRAM";
+}
 
 std::string values_note(const Results& results) {
   constexpr std::size_t kMostNames = 4;

@@ -153,8 +153,7 @@ ScaleSimHardware read_scalesim_config(const std::filesystem::path& path) {
   if (mode != nullptr && mode->one_of(name_list("CALC", "USER")) == 1) {
     settings.push_back({"dram.bandwidth", config.user_bandwidth()});
   } else {
-    // As much as is needed: any transfer takes one cycle.
-    set("dram.bandwidth", fmt::format("{} B/cycle", kMaxScratchpadBytes));
+    set("dram.bandwidth", fmt::format("{} B/cycle", kUnlimitedBandwidth));
   }
   return {std::move(settings), config.take_notices()};
 }

@@ -12,11 +12,11 @@ function showNote(id, text) {
 }
 
 function showHeading() {
-  const {array, dram, scratchpad} = hardware;
+  const {array, scratchpad} = hardware;
   byId('hardware').textContent = [
     `${array.rows}×${array.cols} ${array.format} ${array.dataflow} array at ${withPrefix(hardware.clock_hz, 'Hz')}`,
     `${grouped(scratchpad.size_bytes / 1024)} KiB scratchpad`,
-    `${withPrefix(dram.bytes_per_cycle * hardware.clock_hz, 'B/s')} DRAM`,
+    data.dram_text,
     `${rounded(data.area_mm2)} mm² in ${hardware.technology}`,
     data.engine === 'all' ? 'all four engines' : `${data.engine} engine`,
   ].join(' · ');
@@ -106,15 +106,18 @@ function showBreakdown(id, field, format) {
 function showRoofline() {
   const peak = hardware.array.rows * hardware.array.cols;
   const bandwidth = hardware.dram.bytes_per_cycle;
-  const ridge = peak / bandwidth;
   // Both axes are logarithmic, so a layer without useful work has no place.
   const points = layers.map((layer, index) => ({
     index, x: layer.useful_macs / dramBytes(layer), y: layer.useful_macs / layer.cycles,
   })).filter((point) => point.y > 0);
   const extreme = (pick, axis, start) => points.reduce((so, point) => pick(so, point[axis]), start);
+  // A ridge far to the left of all layers, as with unlimited bandwidth, would squeeze them together.
+  const leftmost = points.length > 0 ? extreme(Math.min, 'x', Infinity) : 0;
+  const ridge = Math.max(peak / bandwidth, leftmost / 1000);
   const [left, right] = [extreme(Math.min, 'x', ridge) / 2, extreme(Math.max, 'x', ridge) * 2];
-  const bottom = Math.min(extreme(Math.min, 'y', peak) / 1.5, left * bandwidth);
-  const roof = [{x: left, y: left * bandwidth}, {x: ridge, y: peak}, {x: right, y: peak}];
+  const eaves = Math.min(left * bandwidth, peak);
+  const bottom = Math.min(extreme(Math.min, 'y', peak) / 1.5, eaves);
+  const roof = [{x: left, y: eaves}, {x: ridge, y: peak}, {x: right, y: peak}];
   const ops = [...new Set(layers.map((layer) => layer.op))];
   const label = ({raw}) =>
     `${layers[raw.index].name}: ${rounded(raw.y)} MACs/cycle, ${rounded(raw.x)} MACs/B; ${layers[raw.index].limit}`;

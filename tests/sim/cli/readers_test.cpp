@@ -20,6 +20,14 @@ TEST_F(Readers, EveryCommandPrintsTheHardwaresNotices) {
   }
 }
 
+TEST_F(Readers, UnlimitedBandwidthIsCalledThat) {
+  write("a.cfg",
+        "[architecture_presets]\nArrayHeight: 4\nArrayWidth: 4\nIfmapSramSzkB: 8\n"
+        "FilterSramSzkB: 8\nOfmapSramSzkB: 8\nDataflow: ws\n");
+  EXPECT_THAT(systole("run net.yaml --hw a.cfg --out o").out, HasSubstr("unlimited DRAM"));
+  EXPECT_THAT(read("o/report.html"), HasSubstr("unlimited DRAM"));
+}
+
 TEST_F(Readers, ASweepsRangeMayHaveAnyBase) {
   write("s.yaml",
         "{workloads: net.yaml, vary: {dram.burst: {from: 0x10 B, to: 0o40, step: 0x10}}}");
