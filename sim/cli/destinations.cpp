@@ -30,13 +30,6 @@ std::vector<fs::path> all_files(const Destinations& to) {
   return files;
 }
 
-bool is_an_input(const fs::path& file) try {
-  require_not_an_input(file);
-  return false;
-} catch (const InputError&) {
-  return true;
-}
-
 // Adds the new list of traces to the set, and returns the files that must not stay beside it.
 std::vector<fs::path> account_for_traces(const Destinations& to, const OutputSet& files) {
   const fs::path stored = *to.folder / kLedgerFile;

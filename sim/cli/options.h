@@ -20,14 +20,14 @@ inline constexpr Option kObjective{"objective", "OBJECTIVE",
                                    "what to minimise: cycles (default), energy, edp"};
 inline constexpr Option kLayers{"layers", "GLOB", "only the layers whose names match"};
 inline constexpr Option kInputShape{"input-shape", "NAME=1x3x64x64",
-                                    "the size of an ONNX input; repeatable", true};
+                                    "the size of an ONNX input or tensor; repeatable", true};
 inline constexpr Option kInput{"input", "NAME=FILE",
                                "the values of an ONNX input, as .npy; repeatable", true};
 inline constexpr Option kMapping{"mapping", "FILE", "use these mappings instead of searching"};
 inline constexpr Option kSaveMapping{"save-mapping", "FILE",
                                      "write the chosen mappings as editable YAML"};
 inline constexpr Option kSaveOutput{"save-output", "FILE",
-                                    "write the last layer's output (.npy) or every layer's (.npz)"};
+                                    "write the final output (.npy) or every layer's (.npz)"};
 inline constexpr Option kSeed{"seed", "N", "for generated tensors (default: 1)"};
 inline constexpr Option kJson{"json", "", "print JSON instead of tables"};
 inline constexpr Option kOut{"out", "DIR", "write report.json, layers.csv and report.html"};

@@ -47,12 +47,17 @@ std::string read_text_file(const std::filesystem::path& path, Int max_bytes) {
   return text;
 }
 
-void require_not_an_input(const std::filesystem::path& output) {
+bool is_an_input(const std::filesystem::path& file) {
   const std::scoped_lock lock(inputs_mutex);
-  for (const std::filesystem::path& input : inputs) {
-    if (std::error_code absent; !equivalent(output, input, absent)) continue;
-    throw InputError("{} is an input, and would be overwritten: write elsewhere", output.string());
-  }
+  return std::ranges::any_of(inputs, [&](const std::filesystem::path& input) {
+    std::error_code absent;
+    return equivalent(file, input, absent);
+  });
+}
+
+void require_not_an_input(const std::filesystem::path& output) {
+  if (!is_an_input(output)) return;
+  throw InputError("{} is an input, and would be overwritten: write elsewhere", output.string());
 }
 
 bool has_extension(const std::filesystem::path& path, std::string_view extension) {

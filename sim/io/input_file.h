@@ -17,8 +17,9 @@ Int input_size(const std::filesystem::path& path);
 // The bytes of a file of at most `max_bytes`, which may be a pipe.
 std::string read_text_file(const std::filesystem::path& path, Int max_bytes = kMaxTextBytes);
 
-// Throws InputError if this process has opened the file with one of the two functions above. One
-// file names the next, through bases, technologies and tensors, so only the readers know them all.
+// Whether this process has opened the file with one of the two functions above. One file names the
+// next, through bases, technologies and tensors, so only the readers know them all.
+bool is_an_input(const std::filesystem::path& file);
 void require_not_an_input(const std::filesystem::path& output);
 
 bool has_extension(const std::filesystem::path& path, std::string_view extension);

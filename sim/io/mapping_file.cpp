@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "mapper/workload/convolution.h"
-#include "sim/io/output_file.h"
 #include "sim/io/yaml.h"
+#include "sim/os/output_file.h"
 
 namespace systole {
 namespace {

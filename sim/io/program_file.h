@@ -7,13 +7,13 @@
 #include "mapper/program/program.h"
 #include "mapper/workload/layer.h"
 #include "sim/io/hardware_file.h"
-#include "sim/io/output_file.h"
+#include "sim/os/output_file.h"
 
 namespace systole {
 
 // The text form of programs, which docs/traces.md describes.
 
-constexpr Int kMaxProgramLineBytes = 4096;
+constexpr Int kMaxProgramLineBytes = 1 << 16;
 constexpr Int kMaxProgramHardwareBytes = 1 << 20;
 constexpr Int kMaxStepCommands = 1 << 20;
 

@@ -37,7 +37,8 @@ class Yaml::Builder : YAML::EventHandler, std::streambuf {
       while (parser.HandleNextDocument(*this)) continue;
     } catch (const YAML::Exception& error) {
       refuse(text_.runaway_quote(error.mark.pos));
-      fail(error.mark, fmt::format("malformed YAML: {}{}", error.msg, text_.likely_cause()));
+      refuse({{text_.line_at(error.mark.pos),
+               fmt::format("malformed YAML: {}{}", error.msg, text_.likely_cause())}});
     }
     return std::move(document_);
   }

@@ -98,7 +98,7 @@ std::string_view YamlText::likely_cause() const {
 }
 
 Int YamlText::line_at(std::size_t offset) const {
-  return 1 + std::ranges::count(view().substr(0, offset), '\n');
+  return 1 + std::ranges::count(view().substr(0, std::min(offset, text_.size() - 1)), '\n');
 }
 
 }  // namespace systole

@@ -32,9 +32,9 @@ class YamlText {
   // To follow the parser's message, for the mistakes that cannot be seen in an editor.
   std::string_view likely_cause() const;
 
- private:
-  Int line_at(std::size_t offset) const;
+  Int line_at(std::size_t offset) const;  // the end of the file is on its last line
 
+ private:
   std::string text_;
 };
 

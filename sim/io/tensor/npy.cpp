@@ -7,9 +7,9 @@
 #include <regex>
 
 #include "sim/io/input_file.h"
-#include "sim/io/output_file.h"
 #include "sim/io/tensor_file.h"
 #include "sim/io/yaml.h"
+#include "sim/os/output_file.h"
 
 namespace systole {
 namespace {

@@ -7,11 +7,11 @@
 
 #include "sim/io/built_in.h"
 #include "sim/io/hardware_file.h"
-#include "sim/io/output_file.h"
 #include "sim/io/tensor/npy.h"
 #include "sim/io/tensor/npz.h"
 #include "sim/io/tensor_file.h"
 #include "sim/io/workload_file.h"
+#include "sim/os/output_file.h"
 #include "sim/run/run.h"
 #include "tests/sim/io/files.h"
 

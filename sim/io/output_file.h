@@ -1,3 +1,0 @@
-#pragma once
-
-#include "sim/os/output_file.h"
