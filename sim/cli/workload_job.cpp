@@ -98,6 +98,7 @@ void simulate_alternative(Results& results, std::size_t index, const Workload& w
     }
   }
   options.waves.reset();
+  options.on_notice = nullptr;
   options.on_output = nullptr;
   options.on_event = nullptr;
   simulate_workload(other, workload, options);

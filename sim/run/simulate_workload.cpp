@@ -1,6 +1,8 @@
 #include <tbb/info.h>
 #include <unistd.h>
 
+#include <cmath>
+
 #include "mapper/cost/program_cost.h"
 #include "mapper/lower/emit.h"
 #include "mapper/program/validator.h"
@@ -55,6 +57,34 @@ class Progress {
   SharedCount done_;
   Int total_ = 1;
 };
+
+// These two give the reason why a layer's output is not its model's, or nothing.
+std::string misfit(const LayerData& data, Format format) {
+  if (!data.generated.empty()) {
+    return fmt::format("an array of {} cannot hold its {} tensor", name_of(format),
+                       name_of(data.generated.front()));
+  }
+  const double clip = data.finish.clip;
+  if (!is_integer(format) || clip == std::floor(clip)) return "";
+  return fmt::format("an array of {} cannot clip at {}", name_of(format), clip);
+}
+
+// A chosen layer's failed check is in the report, and sets the exit status.
+std::string overflow(const LayerRun& run, const Task& task) {
+  for (const EngineResult& each : run.trial.engines) {
+    if (each.saturated > 0) {
+      return fmt::format("{} of its outputs saturated in {}", each.saturated,
+                         name_of(run.finish.format));
+    }
+    if (!task.result && each.check == Check::failed) return "its check failed: " + each.failure;
+  }
+  return "";
+}
+
+void refuse_if(const std::string& cause) {
+  if (cause.empty()) return;
+  throw InputError("no true output can be saved, because {}; use --set array.format=fp32", cause);
+}
 
 class Runner {
  public:
@@ -118,12 +148,8 @@ class Runner {
       const LayerData data = computes(options_) ? layer_data(layer, hardware_, options_.seed,
                                                              std::move(input), task.feeds)
                                                 : LayerData{{}, task.result->finish};
-      if (task.must_be_true && !cut_off && !data.generated.empty()) {
-        throw InputError(
-            "no true output can be saved, because an {} array cannot hold its {} tensor; use --set "
-            "array.format=fp32",
-            name_of(hardware_.array.format), name_of(data.generated.front()));
-      }
+      const bool strict = task.must_be_true && !cut_off;
+      if (strict) refuse_if(misfit(data, hardware_.array.format));
       const MappedLayer mapped = task.result
                                      ? task.result->outcome.mapped
                                      : best_mapping(layer.conv, hardware_for(layer, hardware_));
@@ -131,6 +157,7 @@ class Runner {
       LayerRun run{
           data.finish, data.generated,
           (task.result ? engines_ : quickest_).run(program, layer, data.operands, mapped.counters)};
+      if (strict) refuse_if(overflow(run, task));
       if (cut_off || (task.readers == 0 && !task.heard)) run.trial.output.reset();
       return run;
     } catch (const InputError& error) {
@@ -143,6 +170,11 @@ class Runner {
     for (const Operand each : run.generated) results_.generated.push_back({layer.name, each});
     if (run.trial.output)
       task.output = layer.output_layout.from_machine(std::move(*run.trial.output));
+    if (const std::string cause = overflow(run, task);
+        !task.result && !cause.empty() && options_.on_notice) {
+      options_.on_notice(
+          fmt::format("layer '{}' feeds the chosen ones, and {}", layer.name, cause));
+    }
     if (task.output && task.heard) options_.on_output(layer, *task.output);
     if (LayerResult* result = task.result) {
       result->finish = run.finish;
@@ -156,10 +188,12 @@ class Runner {
     if (task.readers == 0) task.output.reset();
   }
 
-  static SimulateOptions quickest_options() {
+  // For layers that only feed others. A user's values may overflow the sums, which only a check
+  // sees.
+  SimulateOptions quickest_options() const {
     SimulateOptions options;
     options.engines = {Engine::transaction};
-    options.check = false;
+    options.check = options_.check && is_integer(hardware_.array.format);
     return options;
   }
 
@@ -170,8 +204,8 @@ class Runner {
   std::vector<Task> tasks_;
   Progress progress_{options_};
   Engines engines_{hardware_, options_, [this](Int work) { progress_.add(work); }};
-  SimulateOptions unchecked_ = quickest_options();
-  Engines quickest_{hardware_, unchecked_, [this](Int /*work*/) { progress_.add(0); }};
+  SimulateOptions for_feeding_ = quickest_options();
+  Engines quickest_{hardware_, for_feeding_, [this](Int /*work*/) { progress_.add(0); }};
 };
 
 }  // namespace
