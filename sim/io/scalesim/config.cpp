@@ -22,6 +22,9 @@ constexpr auto kKeys = name_list(
     "FilterSRAMBankPort", "SparseRep", "OptimizedMapping", "BlockSize", "RandomNumberGeneratorSeed",
     "TopologyCsvLoc");
 
+constexpr auto kSections = name_list("general", "architecture_presets", "run_presets", "layout",
+                                     "sparsity", "network_presets");
+
 constexpr std::pair<std::string_view, std::string_view> kUnmodelled[] = {
     {"SparsitySupport", "sparsity"},
     {"IfmapCustomLayout", "a custom SRAM layout"},
@@ -38,7 +41,14 @@ constexpr std::pair<const char*, const char*> kFixed[] = {
 class Config {
  public:
   explicit Config(const std::filesystem::path& path) : source_(path) {
-    for (const Yaml& entry : read_ini(path)) {
+    std::vector<IniEntry> entries = read_ini(path);
+    const auto is_read = [](const IniEntry& each) {
+      return find_word(each.section, kSections).has_value();
+    };
+    std::ranges::stable_partition(entries, is_read);
+    std::map<std::string_view, std::string> sections;
+    for (const IniEntry& each : entries) {
+      const Yaml& entry = each.value;
       const auto index = find_word(entry.key(), kKeys);
       if (!index) {
         const auto meant = near_word(entry.key(), kKeys);
@@ -47,7 +57,10 @@ class Config {
         continue;
       }
       if (!is_utf8(entry.text())) entry.fail("this is not UTF-8 text; save the file as UTF-8");
-      if (!entries_.emplace(kKeys[*index], entry).second) entry.fail("is given twice");
+      const std::string& first = sections.emplace(kKeys[*index], each.section).first->second;
+      if (entries_.emplace(kKeys[*index], entry).second) continue;
+      if (is_read(each) || first == each.section) entry.fail("is given twice");
+      note(entry, fmt::format("is ignored, since [{}] has it too", first));
     }
   }
 

@@ -26,26 +26,35 @@ std::string bare(std::string_view value) {
 
 }  // namespace
 
-std::vector<Yaml> read_ini(const std::filesystem::path& path) {
+std::vector<IniEntry> read_ini(const std::filesystem::path& path) {
   struct State {
     std::string source;
     std::vector<std::string_view> lines;
     int line = 0;
-    std::vector<Yaml> entries = {};
+    std::vector<IniEntry> entries = {};
   };
   const std::string text = read_text_file(path);
   State state{path, at_place(path.string(), [&] { return lines_of(text); })};
 
-  // Handing over the lines tells each entry its number. Indented ones would continue a value.
+  // Handing over the lines tells each entry its number. An indented one continues a value only if
+  // it has no key.
   const auto next_line = [](char* buffer, int size, void* user) -> char* {
     State& at = *static_cast<State*>(user);
     if (at.line == std::ssize(at.lines)) return nullptr;
-    buffer[trimmed(at.lines[at.line++]).copy(buffer, size - 1)] = '\0';
+    const std::string_view whole = at.lines[at.line++];
+    std::string_view line = trimmed(whole);
+    if (!whole.starts_with(line) && !at.entries.empty() &&
+        line.find_first_of(":=[") == std::string_view::npos) {
+      Yaml& value = at.entries.back().value;
+      value = value.with_text(std::string(trimmed(value.text() + ' ' + bare(line))));
+      line = {};
+    }
+    buffer[line.copy(buffer, size - 1)] = '\0';
     return buffer;
   };
-  const auto add_entry = [](void* user, const char*, const char* key, const char* value) {
+  const auto add_entry = [](void* user, const char* section, const char* key, const char* value) {
     State& at = *static_cast<State*>(user);
-    at.entries.push_back(Yaml::scalar(key, bare(value), at.source, at.line));
+    at.entries.push_back({section, Yaml::scalar(key, bare(value), at.source, at.line)});
     return 1;
   };
   if (const int line = ini_parse_stream(next_line, &state, add_entry, &state)) {

@@ -7,7 +7,12 @@
 
 namespace systole {
 
+struct IniEntry {
+  std::string section;
+  Yaml value;
+};
+
 // The entries of all sections, in the file's order, without their comments and quotes.
-std::vector<Yaml> read_ini(const std::filesystem::path& path);
+std::vector<IniEntry> read_ini(const std::filesystem::path& path);
 
 }  // namespace systole

@@ -216,6 +216,16 @@ TEST_F(ScaleSimConfig, SaysWhatItPassesOverOrApproximates) {
               testing::IsEmpty());
 }
 
+TEST_F(ScaleSimConfig, PassesOverOtherSectionsAndContinuedValues) {
+  const std::string clean = sample("array.cfg");
+  const Int rows = load_hardware(save("a.cfg", clean)).array.rows;
+  save("a.cfg", "[DEFAULT]\nArrayHeight: 99\n" + clean +
+                    "Notes: one line\n  and another\n[mine]\nArrayHeight: 98\n");
+  EXPECT_EQ(load_hardware(path("a.cfg")).array.rows, rows);
+  EXPECT_THAT(HardwareFile(path("a.cfg")).notices(),
+              testing::Contains(HasSubstr("ArrayHeight is ignored, since [architecture")).Times(2));
+}
+
 TEST_F(ScaleSimConfig, RefusesByNameWhatIsNotModelled) {
   const std::string clean = sample("array.cfg");
   expect_refusals({{replaced(clean, "false", "true"), "a.cfg:15: SparsitySupport: sparsity is not"},
