@@ -17,7 +17,10 @@ Value read_input(const std::string& name, const std::filesystem::path& path, Typ
   if (has_extension(path, ".pb")) return read_tensor_proto(path);
   const StoredTensor stored =
       has_extension(path, ".npz") ? open_member(path, name) : open_npy(path);
-  return {dims_of(stored.shape), type, [stored]() -> Value::Reader {
+  return {dims_of(stored.shape), type, [stored, type]() -> Value::Reader {
+            if (!stored.type.format() && type != kFloat) {
+              return Value(dims_of(stored.shape), type, stored.numbers()).open();
+            }
             const Format format = stored.type.format().value_or(Format::fp32);
             return [tensor = std::make_shared<Tensor>(stored.read(format))](
                        Int first, std::span<double> numbers) { tensor->read(first, numbers); };
@@ -201,8 +204,29 @@ Tensors::Reason Tensors::doubt_about(const std::string& output, const Node& node
   const std::string option =
       stored_.option_for(declared != nullptr && !stale ? *declared : Declaration{output, {}, {}},
                          operands.has(0) ? operands.shape(0) : Dims());
-  return shared(fmt::format("of {}: {}; give the shape of '{}', as in {}", describe(node), cause,
-                            output, option));
+  return shared(fmt::format("of {}: {}; give the shape of '{}', as in {} but with its true sizes",
+                            describe(node), cause, output, option));
+}
+
+// A view keeps the number of elements, and a Resize the batch, which settles one open axis.
+std::optional<Value> Tensors::completed_stored_value(const Node& node) const {
+  const Declaration* declared = stored_.find(node.outputs[0]);
+  const Call operands = call(node);
+  if (declared == nullptr || !declared->axes || !operands.has(0) || stored_.value(*declared)) {
+    return std::nullopt;
+  }
+  const bool resizes = (node.op == "Resize" || node.op == "Upsample") && operands[0].rank() > 2;
+  for (std::size_t axis = 0; axis < (is_view(node) ? declared->axes->size() : resizes); ++axis) {
+    Declaration trial = *declared;
+    if (axis >= trial.axes->size() || (*trial.axes)[axis].size) continue;
+    std::optional<Int>& open = (*trial.axes)[axis].size = 1;
+    const std::optional<Value> rest = stored_.value(trial);
+    if (!rest || rest->size() == 0) continue;
+    if (!resizes && operands[0].size() % rest->size() != 0) continue;
+    open = resizes ? operands.shape(0)[0] : operands[0].size() / rest->size();
+    return stored_.value(trial);
+  }
+  return std::nullopt;
 }
 
 void Tensors::infer(const Node& node) {
@@ -227,6 +251,9 @@ void Tensors::infer(const Node& node) {
     const std::string& name = node.outputs[i];
     Known known = common;
     if (i < values.size()) known.value = values[i];
+    if (i == 0 && !known.value && !known.stale && !options_.input_shapes.contains(name)) {
+      known.value = completed_stored_value(node);
+    }
     set(name, std::move(known));
     if (!at(name).value && !inherited) known_[name].doubt = doubt_about(name, node, cause);
   }

@@ -43,6 +43,7 @@ class Tensors {
  private:
   void add_given_inputs(const Graph& graph);
   void add_other_inputs(const Graph& graph);
+  std::optional<Value> completed_stored_value(const Node& node) const;
   void give(const Declaration& input, const Value& value);
   void consult_stored_shape(const Declaration& declared, Known& known);
   Reason stale_input(const Node& node) const;

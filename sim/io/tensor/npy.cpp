@@ -76,12 +76,15 @@ Header read_header(const ByteReader& read) {
           fields.at("descr").text()[0] == '>', fields.at("fortran_order").boolean()};
 }
 
-void read_converted(const ByteReader& read, const Header& header, Tensor& tensor) {
+// Calls take(first, values) for each chunk.
+template <typename Take>
+void read_converted(const ByteReader& read, const Header& header, Take take) {
+  const Int size = element_count(header.shape);
   const Int width = header.type.bytes;
   std::vector<double> values;
   std::vector<std::byte> raw;
-  for (Int first = 0; first < tensor.size(); first += kChunkElements) {
-    values.resize(std::min(kChunkElements, tensor.size() - first));
+  for (Int first = 0; first < size; first += kChunkElements) {
+    values.resize(std::min(kChunkElements, size - first));
     raw.resize(values.size() * width);
     read(raw);
     if (header.big_endian) {
@@ -89,7 +92,7 @@ void read_converted(const ByteReader& read, const Header& header, Tensor& tensor
         std::reverse(each, each + width);
     }
     decode(raw.data(), header.type, values);
-    tensor.write(first, values);
+    take(first, values);
   }
 }
 
@@ -100,12 +103,25 @@ Tensor read_values(const ByteReader& read, const Header& header, Format format) 
   if (header.type.format() == format && !header.big_endian) {
     read(tensor.bytes());
   } else {
-    read_converted(read, header, tensor);
+    read_converted(read, header, std::bind_front(&Tensor::write, &tensor));
   }
   if (!header.fortran_order) return tensor;
   Shape reversed(shape.size());
   std::iota(reversed.rbegin(), reversed.rend(), 0);
   return tensor.permuted(reversed);
+}
+
+std::vector<double> read_numbers(const ByteReader& read, const Header& header) {
+  read_string(read, header.bytes);
+  std::vector<double> all;
+  read_converted(read, header, [&](Int /*first*/, const std::vector<double>& values) {
+    all.insert(all.end(), values.begin(), values.end());
+  });
+  if (!header.fortran_order) return all;
+  const std::vector<Int> extents(header.shape.begin(), header.shape.end());
+  std::vector<Int> strides(extents.size());
+  std::exclusive_scan(extents.begin(), extents.end(), strides.begin(), Int{1}, std::multiplies());
+  return strided(all, extents, strides);
 }
 
 }  // namespace
@@ -117,9 +133,11 @@ StoredTensor open_npy(const std::string& place, Int size, const std::function<By
     throw InputError("{}: is damaged: it has {} bytes of data, and its shape {} takes {}", place,
                      size - header.bytes, to_string(header.shape), needed);
   }
-  return {place, header.shape, header.type, [=](Format format) {
+  return {place, header.shape, header.type,
+          [=](Format format) {
             return at_place(place, [&] { return read_values(open(), header, format); });
-          }};
+          },
+          [=] { return at_place(place, [&] { return read_numbers(open(), header); }); }};
 }
 
 StoredTensor open_npy(const std::filesystem::path& path) {

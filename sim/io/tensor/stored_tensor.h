@@ -38,6 +38,7 @@ struct StoredTensor {
   Shape shape;
   ElementType type;
   std::function<Tensor(Format)> read;
+  std::function<std::vector<double>()> numbers{};  // for types wider than any format
 };
 
 }  // namespace systole

@@ -1,5 +1,7 @@
 // Which tensors a run generates, and which outputs it may save.
 
+#include <cmath>
+
 #include "sim/io/tensor_file.h"
 #include "tests/sim/cli/session.h"
 #include "tests/sim/io/onnx_model.h"
@@ -49,6 +51,7 @@ TEST_F(Outputs, NoneIsSavedThatDoesNotFollowFromTheInputs) {
            {"a = MatMul(x, w) y = Gemm(x, w, a)", fp32_, "node 'y' (Gemm)"},
            {"b = Det(w) y = Gemm(x, w, b)", fp32_, "node 'b' (Det)"},
            {"y = MatMulInteger(x, w)", fp32_, "node 'y' (MatMulInteger)"},
+           {"a = MatMul(x, w) y = Clip<min = 0.0, max = 2.5>(a)", "", "cannot clip at 2.5"},
            {"a = MatMul(x, half) y = MatMul(a, w)", "", "layer 'a': no true output"}}) {
     const Exit exit = run(nodes, save_ + words);
     EXPECT_EQ(exit.status, 2) << nodes;
@@ -65,6 +68,48 @@ TEST_F(Outputs, LayersBeforeAGapCanBeSaved) {
   EXPECT_THAT(run(nodes, "--input x=x.npy --save-output all.npz").err,
               AllOf(HasSubstr("layer 'y' cannot be saved"), HasSubstr("Tanh")));
   EXPECT_FALSE(exists(folder_ / "all.npz"));
+}
+
+TEST_F(Outputs, NoneIsSavedAfterAnOverflowInAnyLayer) {
+  const std::string nodes = "a = MatMul(x, w) y = MatMul(a, w)";
+  write_npy(folder_ / "x.npy", Tensor(Format::fp32, {1, 2}, {{20000, 10000}}));
+  for (const std::string words : {"", "--layers y", "--layers y --set array.format=fp16"}) {
+    const Exit exit = run(nodes, save_ + words);
+    EXPECT_EQ(exit.status, 2);
+    EXPECT_THAT(exit.err, AllOf(HasSubstr("layer 'a': no true"), HasSubstr("outputs saturated")));
+    EXPECT_FALSE(exists(folder_ / "y.npy"));
+  }
+  EXPECT_THAT(
+      run(nodes, "--input x=x.npy --layers y").err,
+      HasSubstr("layer 'a' feeds the chosen ones, and 2 of its outputs saturated in int16"));
+
+  // Two products of 2^30 wrap to -2^31, which the ReLU hides.
+  write_npy(folder_ / "x.npy", Tensor(Format::fp32, {1, 2}, {{-32768, -32768}}));
+  EXPECT_THAT(
+      run("t = Transpose(x) a = MatMul(x, t) b = Relu(a) y = MatMul(b, x)", save_ + "--layers y")
+          .err,
+      HasSubstr("layer 'a': no true output can be saved, because its check failed"));
+}
+
+TEST_F(Outputs, WideInputsKeepAllTheirDigits) {
+  // In Fortran's order, so the rows are {2^40 + 1, 2^40 + 3} and {2^40 + 2, 2^40 + 4}.
+  const std::string header = "{'descr': '<i8', 'fortran_order': True, 'shape': (2, 2), }\n";
+  std::string file = fmt::format("\x93NUMPY\1{}{:c}{}{}", '\0', header.size(), '\0', header);
+  for (char low = 1; low <= 4; ++low) file += std::string{low, 0, 0, 0, 0, 1, 0, 0};
+  write("x.npy", file);
+  write("m.onnx", onnx_model("(int64[2,2] x) => (float[] y) <int64 eight = {8}, float[2,1] w = {1, "
+                             "10}> { a = Mod(x, eight) b = Cast<to = 1>(a) y = MatMul(b, w) }")
+                      .SerializeAsString());
+  ASSERT_EQ(systole("run m.onnx --engine transaction " + save_).status, 0);
+  EXPECT_THAT(saved().values(), ElementsAre(31, 42));
+}
+
+TEST_F(Outputs, MinAndMaxKeepANaN) {
+  write_npy(folder_ / "x.npy", Tensor(Format::fp32, {1, 2}, {{NAN, 0}}));
+  for (const std::string op : {"Min", "Max"}) {
+    ASSERT_EQ(run("a = " + op + "(w, x) y = MatMul(a, w)", save_ + fp32_).status, 0);
+    EXPECT_THAT(saved().values(), testing::Each(testing::IsNan()));
+  }
 }
 
 TEST_F(Outputs, EveryRunWithValuesNamesWhatItGenerated) {

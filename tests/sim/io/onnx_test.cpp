@@ -162,6 +162,19 @@ TEST_F(Onnx, AnyTensorCanBeGivenTheShapeThatTheMessageAsksFor) {
               HasSubstr("'t' is [1, 1, 2, 3], and --input-shape cannot make it [1, 1, 3, 2]"));
 }
 
+TEST_F(Onnx, OneOpenAxisOfAStoredShapeIsWorkedOut) {
+  const auto macs = [&](const std::string& axes, const std::string& node) {
+    return load("(float[3,1,4,4] x, float[4] s) => (float[] y, float[" + axes +
+                "] t) <float[1,1,1,1] w = {2}> { t = " + node + " y = Conv(t, w) }")
+        .layers[0]
+        .conv.useful_macs();
+  };
+  EXPECT_EQ(macs("U,1,8,8", "Resize(x, s, s)"), 3 * 64);
+  EXPECT_EQ(macs("2,1,U,8", "Reshape(x, s)"), 48);
+  EXPECT_THAT(refusal([&] { macs("3,1,U,8", "Resize(x, s, s)"); }), HasSubstr("its true sizes"));
+  EXPECT_THAT(refusal([&] { macs("V,1,U,8", "Reshape(x, s)"); }), HasSubstr("its true sizes"));
+}
+
 TEST_F(Onnx, SaysWhatWouldDecideAnIf) {
   const auto graph = [](const std::string& condition) {
     return "(float[1,H,W] x, int64 n) => (float[] y) { c = " + condition +
