@@ -45,7 +45,7 @@ class Config {
     const auto is_read = [](const IniEntry& each) {
       return find_word(each.section, kSections).has_value();
     };
-    std::ranges::stable_partition(entries, is_read);
+    std::stable_partition(entries.begin(), entries.end(), is_read);
     std::map<std::string_view, std::string> sections;
     for (const IniEntry& each : entries) {
       const Yaml& entry = each.value;
