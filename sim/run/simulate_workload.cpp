@@ -101,8 +101,7 @@ class Runner {
     for (Task& task : tasks_) finish(task, simulate(task, take_input(task)));
   }
 
-  // Starts tasks in order as their inputs appear, and finishes them in order. A fork takes about
-  // one unit of work for each layer in memory, so a task with less than that runs here.
+  // Starts tasks in order as their inputs appear, and finishes them in order.
   void run_side_by_side(Int jobs) {
     Children children;
     std::map<Int, LayerRun> ran_here;
@@ -117,7 +116,7 @@ class Runner {
       } else if (started < std::ssize(tasks_) && can_start(tasks_[started])) {
         const Task& task = tasks_[started];
         std::optional<Tensor> input = take_input(task);
-        if (task.result && work(task) < std::ssize(workload_.layers)) {
+        if (is_tiny(task)) {
           ran_here.emplace(started++, simulate(task, std::move(input)));
         } else {
           children.start(started++, [&] { return to_bytes(simulate(task, std::move(input))); });
@@ -134,6 +133,13 @@ class Runner {
     return task.result ? engines_.work(task.result->outcome.mapped.counters) : 0;
   }
 
+  // A fork takes about one unit of work for each layer in memory, so less is not worth a child.
+  bool is_tiny(const Task& task) const {
+    const Int pes = hardware_.array.rows * hardware_.array.cols;
+    return (task.result ? work(task) : task.layer->conv.useful_macs() / pes) <
+           std::ssize(workload_.layers);
+  }
+
   std::optional<Tensor> take_input(const Task& task) {
     if (!task.producer) return std::nullopt;
     Task& from = tasks_[*task.producer];
@@ -142,7 +148,7 @@ class Runner {
 
   LayerRun simulate(const Task& task, std::optional<Tensor> input) const {
     const Layer& layer = *task.layer;
-    // After a deadlock there is no output. Its readers are still checked, but give none either.
+    // The readers of a layer that gave no output are still checked, but give none either.
     const bool cut_off = task.producer && !input;
     try {
       const LayerData data = computes(options_) ? layer_data(layer, hardware_, options_.seed,
@@ -158,7 +164,9 @@ class Runner {
           data.finish, data.generated,
           (task.result ? engines_ : quickest_).run(program, layer, data.operands, mapped.counters)};
       if (strict) refuse_if(overflow(run, task));
-      if (cut_off || (task.readers == 0 && !task.heard)) run.trial.output.reset();
+      const bool untrue =
+          strict && std::ranges::count(run.trial.engines, Check::failed, &EngineResult::check) > 0;
+      if (cut_off || untrue || (task.readers == 0 && !task.heard)) run.trial.output.reset();
       return run;
     } catch (const InputError& error) {
       throw InputError("{}: layer '{}': {}", workload_.name, layer.name, error.what());

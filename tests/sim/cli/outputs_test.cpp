@@ -85,10 +85,11 @@ TEST_F(Outputs, NoneIsSavedAfterAnOverflowInAnyLayer) {
 
   // Two products of 2^30 wrap to -2^31, which the ReLU hides.
   write_npy(folder_ / "x.npy", Tensor(Format::fp32, {1, 2}, {{-32768, -32768}}));
-  EXPECT_THAT(
-      run("t = Transpose(x) a = MatMul(x, t) b = Relu(a) y = MatMul(b, x)", save_ + "--layers y")
-          .err,
-      HasSubstr("layer 'a': no true output can be saved, because its check failed"));
+  const std::string wraps = "t = Transpose(x) a = MatMul(x, t) b = Relu(a) y = MatMul(b, x)";
+  EXPECT_THAT(run(wraps, save_ + "--layers y").err,
+              HasSubstr("layer 'a': no true output can be saved, because its check failed"));
+  EXPECT_EQ(run(wraps, save_).status, 1);
+  EXPECT_FALSE(exists(folder_ / "y.npy"));
 }
 
 TEST_F(Outputs, WideInputsKeepAllTheirDigits) {
