@@ -68,10 +68,10 @@ class LoweredAxis {
   // All tiles of `size` cells in order, with equal neighbours merged. Takes time for the tiles at
   // the edges only.
   TileRuns tile_runs(Int size) const { return least_runs(size, 1); }
-  Int edge_tiles(Int size) const { return ceil_div(cells(), size) - inner_tiles(size).size(); }
   // The same, but it looks only at every `step`-th tile of the edges. Those between get a shape
   // that is nowhere larger than their own.
   TileRuns least_runs(Int size, Int step) const;
+  Int edge_tiles(Int size) const { return ceil_div(cells(), size) - inner_tiles(size).size(); }
 
  private:
   void lower_direct(const ConvAxis& axis);

@@ -17,6 +17,11 @@ using ByteSet = boost::icl::interval_set<Int, std::less, Bytes>;
 struct Uses {
   ByteSet input, weight, sums;
 
+  void operator+=(const Uses& other) {
+    input += other.input;
+    weight += other.weight;
+    sums += other.sums;
+  }
   Footprint<Int> footprint() const {
     const auto bytes = [](const ByteSet& set) { return static_cast<Int>(length(set)); };
     return {bytes(input), bytes(weight), 0, bytes(sums)};
@@ -29,16 +34,17 @@ class Validator {
       : program_(program), hardware_(hardware), stored_(program.elements(Region::output)) {}
 
   void check(const Step& step) {
-    operands_.clear();
-    sums_.clear();
     in_step_ = {};
     check_each("compute", CommandPlace::Kind::compute, step.computes);
-    if (intersects(operands_, sums_)) {
+    if (intersects(in_step_.input, in_step_.sums) || intersects(in_step_.weight, in_step_.sums)) {
       throw InputError("computes: hazard: they write sums over their own operands");
     }
     if (!step.transfers.empty() && !step.computes.empty()) check_double_buffering();
     check_each("transfer", CommandPlace::Kind::transfer, step.transfers);
-    check_partitions(ever_, Buffering::single, "so far, the program");
+    if (hardware_.scratchpad.partition) {
+      ever_ += in_step_;
+      check_partitions(ever_, Buffering::single, "so far, the program");
+    }
     ++place_.step;
   }
 
@@ -68,18 +74,14 @@ class Validator {
     require_well_formed(command);
     const Int width = bytes_of(hardware_.array.format);
     if (command.macs() > 0) {
-      const Bytes input = read("input", command.input.address, command.input_span() * width);
-      const Bytes weights = read("weights", command.weight_address, command.weight_span() * width);
-      operands_.add(input).add(weights);
-      use(&Uses::input, input, true);
-      use(&Uses::weight, weights, true);
+      in_step_.input += read("input", command.input.address, command.input_span() * width);
+      in_step_.weight += read("weights", command.weight_address, command.weight_span() * width);
     }
     const Int sum_bytes = command.output_span() * kSumBytes;
     const Bytes sums = command.accumulate ? read("sums", command.output.address, sum_bytes)
                                           : inside("sums", command.output.address, sum_bytes);
-    sums_ += sums;
+    in_step_.sums += sums;
     written_ += sums;
-    use(&Uses::sums, sums, true);
   }
 
   void check(const Transfer& transfer) {
@@ -87,16 +89,13 @@ class Validator {
     if (transfer.is_store()) return check_store(transfer);
     const Int width = bytes_of(program_.format(transfer.region, hardware_.array));
     const Bytes bytes = inside("load", transfer.address, transfer.elements() * width);
-    require_apart(bytes, operands_);
-    require_apart(bytes, sums_);
+    require_apart(bytes, in_step_.input);
+    require_apart(bytes, in_step_.weight);
+    require_apart(bytes, in_step_.sums);
     written_ += bytes;
-    use(transfer.region == Region::input ? &Uses::input : &Uses::weight, bytes, false);
-  }
-
-  void use(ByteSet Uses::*role, const Bytes& bytes, bool by_array) {
-    if (!hardware_.scratchpad.partition) return;
-    ever_.*role += bytes;
-    if (by_array) in_step_.*role += bytes;
+    if (hardware_.scratchpad.partition) {
+      (transfer.region == Region::input ? ever_.input : ever_.weight) += bytes;
+    }
   }
 
   // A program may give one address to several partitions, so only their sizes count.
@@ -111,9 +110,10 @@ class Validator {
   }
 
   void check_store(const Transfer& store) {
-    require_apart(read("sums", store.address, store.elements() * kSumBytes), sums_);
+    require_apart(read("sums", store.address, store.elements() * kSumBytes), in_step_.sums);
     if (store.bias) {
-      require_apart(read("bias", store.bias->address, store.bias->count * kSumBytes), sums_);
+      require_apart(read("bias", store.bias->address, store.bias->count * kSumBytes),
+                    in_step_.sums);
     }
     const Int run = store.run_elements();
     store.for_each_run([&](Int first) { stored_.set(first, run, true); });
@@ -123,7 +123,8 @@ class Validator {
     if (!hardware_.scratchpad.double_buffer) {
       throw InputError("transfers: they run beside computes, and double buffering is off");
     }
-    const Int working = static_cast<Int>(length(operands_) + length(sums_));
+    const Int working =
+        static_cast<Int>(length(in_step_.input + in_step_.weight) + length(in_step_.sums));
     if (working > hardware_.scratchpad.bytes / 2) {
       throw InputError("computes: they use {} bytes beside the DMA, and half the scratchpad is {}",
                        working, hardware_.scratchpad.bytes / 2);
@@ -159,8 +160,8 @@ class Validator {
   const Hardware& hardware_;
   CommandPlace place_;
   ByteSet written_;
-  ByteSet operands_, sums_;  // what this step's computes use
-  Uses in_step_, ever_;      // kept only for a partitioned scratchpad
+  Uses in_step_;  // by this step's computes
+  Uses ever_;     // kept only for a partitioned scratchpad
   boost::dynamic_bitset<> stored_;
 };
 

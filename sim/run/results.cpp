@@ -19,10 +19,6 @@ Check LayerResult::check() const {
   return verdict;
 }
 
-bool Results::has_values() const {
-  return std::ranges::any_of(engines, [](Engine each) { return each != Engine::analytic; });
-}
-
 Figures Results::total() const {
   Figures sum;
   for (const LayerResult& layer : layers) sum += layer.outcome.figures;

@@ -15,6 +15,10 @@ namespace systole {
 enum class Engine { analytic, transaction, cycle, rtl };
 constexpr auto names(Engine) { return name_list("analytic", "transaction", "cycle", "rtl"); }
 
+inline bool computes_values(const std::vector<Engine>& engines) {
+  return std::ranges::any_of(engines, [](Engine each) { return each != Engine::analytic; });
+}
+
 // In rising precedence: the verdict on several is the greatest of theirs.
 enum class Check { none, passed, failed };
 constexpr auto names(Check) { return name_list("none", "passed", "failed"); }
@@ -84,7 +88,7 @@ struct Results {
   Objective objective = Objective::cycles;
   std::vector<Generated> generated{};  // also of layers that ran only to feed the selected ones
 
-  bool has_values() const;
+  bool has_values() const { return computes_values(engines); }
   // Throws InputError if a count reaches kMaxCount.
   Figures total() const;
   // Nothing if some layer does not fit under that lowering, or a count does not.

@@ -18,10 +18,6 @@ namespace {
 
 constexpr Int kMaxTensorBytes = Int{8} << 30;
 
-bool computes(const SimulateOptions& options) {
-  return std::ranges::any_of(options.engines, [](Engine each) { return each != Engine::analytic; });
-}
-
 void require_computable(const Layer& layer, const Hardware& hardware) {
   if (layer.array_format && layer.array_format != hardware.array.format) {
     throw InputError(
@@ -151,9 +147,9 @@ class Runner {
     // The readers of a layer that gave no output are still checked, but give none either.
     const bool cut_off = task.producer && !input;
     try {
-      const LayerData data = computes(options_) ? layer_data(layer, hardware_, options_.seed,
-                                                             std::move(input), task.feeds)
-                                                : LayerData{{}, task.result->finish};
+      const LayerData data = results_.has_values() ? layer_data(layer, hardware_, options_.seed,
+                                                                std::move(input), task.feeds)
+                                                   : LayerData{{}, task.result->finish};
       const bool strict = task.must_be_true && !cut_off;
       if (strict) refuse_if(misfit(data, hardware_.array.format));
       const MappedLayer mapped = task.result
@@ -221,9 +217,9 @@ class Runner {
 void simulate_workload(Results& results, const Workload& workload, const SimulateOptions& options) {
   results.engines = options.engines;
   results.generated.clear();
-  if (!computes(options) && !options.on_event) return;
+  if (!computes_values(options.engines) && !options.on_event) return;
   for (const LayerResult& result : results.layers) {
-    if (computes(options)) require_computable(result.layer, results.hardware);
+    if (computes_values(options.engines)) require_computable(result.layer, results.hardware);
   }
 
   Runner runner(results, workload, options);
@@ -244,14 +240,15 @@ std::vector<EngineResult> simulate_program(const Program& program, const Layer& 
                                             conv.bias_elements(), conv.output_elements()}) {
     throw InputError("layer '{}': the program is for tensors of other sizes", layer.name);
   }
-  if (computes(options)) require_computable(layer, hardware);
+  if (computes_values(options.engines)) require_computable(layer, hardware);
   const Counters expected = program_cost(program, hardware);
   Progress progress(options);
   const Engines engines(hardware, options, [&](Int work) { progress.add(work); });
   progress.expect(engines.work(expected));
 
-  const Operands operands =
-      computes(options) ? layer_data(layer, hardware, options.seed).operands : Operands{};
+  const Operands operands = computes_values(options.engines)
+                                ? layer_data(layer, hardware, options.seed).operands
+                                : Operands{};
   Trial trial = engines.run(program, layer, operands, expected);
   if (trial.output && options.hears(layer)) {
     options.on_output(layer, layer.output_layout.from_machine(std::move(*trial.output)));

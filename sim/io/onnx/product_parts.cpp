@@ -67,8 +67,7 @@ void turned_convolution(const Call& call, Parts& parts) {
 void blocked_convolution(const Call& call, Parts& parts) {
   parts.notice =
       "ONNX Runtime has padded the channels for a CPU (NCHWc), which adds MACs; for the model's "
-      "own "
-      "figures, save it at the optimisation level 'extended' or below";
+      "own figures, save it at the optimisation level 'extended' or below";
   Dims padded = call.shape(0, 3);
   padded[1] = checked_count(std::array{call.shape(1, 3)[1], call.integer("group", 1)});
   const std::string input =
