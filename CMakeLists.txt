@@ -13,7 +13,8 @@ include(cmake/SourceHash.cmake)
 
 # In order of dependency: a module uses only those above it.
 add_subdirectory(mapper/workload)
-add_subdirectory(mapper/program)
+add_subdirectory(mapper/hardware)
+add_subdirectory(mapper/isa)
 add_subdirectory(mapper/lower)
 add_subdirectory(mapper/cost)
 add_subdirectory(mapper/search)
@@ -28,7 +29,7 @@ add_subdirectory(sim/sweep)
 add_subdirectory(sim/cli)
 
 # The tests spend most of their time in the search. Optimising the rest would cost more than it saves.
-foreach(module IN ITEMS program lower cost search)
+foreach(module IN ITEMS hardware isa lower cost search)
   target_compile_options(systole_${module} PRIVATE $<$<CONFIG:Sanitize>:-O1>)
 endforeach()
 

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "mapper/program/counters.h"
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
+#include "mapper/isa/counters.h"
 
 namespace systole {
 

@@ -1,53 +1,41 @@
 #include "mapper/cost/program_cost.h"
 
-#include "mapper/cost/timing.h"
+#include "mapper/cost/array_cost.h"
+#include "mapper/cost/dma_cost.h"
+#include "mapper/isa/linker.h"
 
 namespace systole {
-namespace {
-
-Product product_of(const Compute& command) {
-  const auto real = [&](Int (ComputeAxis::*pairs)() const) {
-    return command.groups * product(command.axes, std::mem_fn(pairs));
-  };
-  return {command.size(Dimension::m),
-          command.size(Dimension::k),
-          command.size(Dimension::n),
-          real(&ComputeAxis::real_inputs) * command.channels,
-          real(&ComputeAxis::real_weights) * command.channels * command.filters,
-          real(&ComputeAxis::real_outputs) * command.filters};
-}
-
-}  // namespace
 
 Counters program_cost(const Program& program, const Hardware& hardware,
                       const EventListener& listener) {
-  const DramConfig& dram = hardware.dram;
-  const StepReader next = program.open();
+  const Geometry geometry(hardware);
+  const DmaCost dma(hardware);
+  Linker linker(program, hardware);
   Counters counters;
-  Step step;
-  for (Int index = 0; next(step); ++index) {
+  for (Int index = 0; const LinkedStep* step = linker.next(); ++index) {
     const Int start = counters.cycles;
-    Int transfer_cycles = 0;
-    for (const Transfer& transfer : step.transfers) {
-      const Int width = bytes_of(program.format(transfer.region, hardware.array));
-      const Int begin = count_sum(count_sum(start, dram.latency), transfer_cycles);
-      const Int cycles = count_transfer(transfer, width, dram, counters);
-      add_count(transfer_cycles, cycles);
-      if (listener) {
-        listener(
-            {index, begin, count_sum(begin, cycles), &transfer, bus_bytes(transfer, width, dram)});
-      }
-    }
+    Int dma_end = start, accesses = 0;
+    const auto add = [&](const Move& move) {
+      const DmaCost::Cost cost = dma(move);
+      count_move(move, cost, counters);
+      if (listener)
+        listener({index, dma_end, count_sum(dma_end, cost.cycles), &move, cost.dram_bytes});
+      add_count(dma_end, cost.cycles);
+      add_count(accesses, cost.accesses);
+    };
+    add(step->fetch);
+    std::ranges::for_each(step->moves, add);
+    counters.cycles = dma_end;
+    if (step->computes.empty()) continue;
 
-    ArrayWork work(hardware.array);
-    for (const Compute& command : step.computes) work.add(product_of(command));
+    ArrayWork work(hardware.array, geometry, linker.sharing());
+    for (const Compute& product : step->computes) work.add(product, real_elements(product));
     const Int macs_before = counters.issued_macs;
-    const Int array_cycles = work.count(counters);
-    if (listener && array_cycles > 0) {
-      listener({index, start, count_sum(start, array_cycles), nullptr, 0,
-                counters.issued_macs - macs_before});
-    }
-    add_count(counters.cycles, step_cycles(array_cycles, transfer_cycles, dram.latency));
+    const Int array_end =
+        count_sum(count_sum(start, work.count(counters)), linker.sharing().dma ? accesses : 0);
+    if (listener)
+      listener({index, start, array_end, nullptr, 0, counters.issued_macs - macs_before});
+    counters.cycles = std::max(dma_end, array_end);
   }
   require_uncapped(counters, "the program's");
   return counters;

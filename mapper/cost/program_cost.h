@@ -1,7 +1,8 @@
 #pragma once
 
-#include "mapper/program/counters.h"
-#include "mapper/program/program.h"
+#include "mapper/isa/counters.h"
+#include "mapper/isa/move.h"
+#include "mapper/isa/program.h"
 
 namespace systole {
 

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "mapper/program/counters.h"
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
+#include "mapper/isa/counters.h"
 #include "mapper/workload/convolution.h"
 
 namespace systole {

@@ -102,7 +102,7 @@ class Walk {
   }
 
   Int compute(Int channels, Int times) {
-    ArrayWork work(hardware_.array);
+    OldWork work(hardware_.array);
     for (const Piece& piece : *block_) {
       const Int filters = piece.filters.size();
       if (piece.kernel) {
@@ -116,7 +116,7 @@ class Walk {
     return work.count(counters_, times);
   }
 
-  void add_commands(ArrayWork& work, const LoweredLayer::KernelClass& kernel, Int channels,
+  void add_commands(OldWork& work, const LoweredLayer::KernelClass& kernel, Int channels,
                     Int filters, Int times) const {
     Int positions = 1;
     Int real_inputs = channels;

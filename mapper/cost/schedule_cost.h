@@ -1,7 +1,7 @@
 #pragma once
 
+#include "mapper/isa/counters.h"
 #include "mapper/lower/schedule.h"
-#include "mapper/program/counters.h"
 
 namespace systole {
 

@@ -3,7 +3,7 @@
 namespace systole {
 
 // A matrix is read, or added to, once for each block of the dimension that it lacks.
-void ArrayWork::add(const Product& product, Int times) {
+void OldWork::add(const Product& product, Int times) {
   const Fold m = fold(array_, Dimension::m, product.m);
   const Fold k = fold(array_, Dimension::k, product.k);
   const Fold n = fold(array_, Dimension::n, product.n);
@@ -18,7 +18,7 @@ void ArrayWork::add(const Product& product, Int times) {
   count(sums_, product.real_outputs, k.blocks);
 }
 
-Int ArrayWork::count(Counters& counters, Int times) const {
+Int OldWork::count(Counters& counters, Int times) const {
   const Int idle =
       count_product(fill_drain(array_), array_.overlap ? std::min<Int>(passes_, 1) : passes_);
   add_count(counters.compute_cycles, beats_, times);
@@ -34,7 +34,7 @@ Int ArrayWork::count(Counters& counters, Int times) const {
 Int bus_bytes(const Transfer& transfer, Int width, const DramConfig& dram) {
   const Int elements = transfer.elements();
   if (elements == 0) return 0;
-  const Int run = transfer.packed_at ? elements : transfer.run_elements();
+  const Int run = transfer.packed ? elements : transfer.run_elements();
   return elements / run * round_up(run * width, dram.burst);
 }
 

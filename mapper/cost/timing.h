@@ -1,31 +1,10 @@
 #pragma once
 
-#include "mapper/program/counters.h"
-#include "mapper/program/program.h"
+#include "mapper/cost/array_cost.h"
+#include "mapper/isa/program.h"
 
 // The rules of docs/timing.md.
 namespace systole {
-
-// How the array takes one dimension of a product. Over the three dimensions, the blocks multiply
-// to the passes, and the beats to the compute cycles.
-struct Fold {
-  Int blocks = 0;
-  Int beats = 0;
-};
-
-inline Fold fold(const ArrayConfig& array, Dimension dimension, Int size) {
-  if (size == 0) return {};
-  const Placement place = placement(array.dataflow);
-  if (dimension == place.time) return {1, array.overlap ? std::max(size, array.rows) : size};
-  const Int side = dimension == place.rows ? array.rows : array.cols;
-  const Int blocks = (size + side - 1) / side;
-  return {blocks, blocks};
-}
-
-// The cycles of one fill and drain.
-inline Int fill_drain(const ArrayConfig& array) {
-  return 2 * array.rows + array.cols + array.mac_latency - (array.dataflow == Dataflow::os ? 2 : 1);
-}
 
 // A compute command as the array sees it, with the elements of each matrix that are not padding.
 struct Product {
@@ -34,9 +13,9 @@ struct Product {
 };
 
 // The array's work in one step.
-class ArrayWork {
+class OldWork {
  public:
-  explicit ArrayWork(const ArrayConfig& array) : array_(array) {}
+  explicit OldWork(const ArrayConfig& array) : array_(array) {}
 
   void add(const Product& product, Int times = 1);
   // Adds `times` such steps to the counters, all but `cycles`, and returns the cycles of one.

@@ -1,1 +1,1 @@
-systole_module(lower PUBLIC systole::program)
+systole_module(lower PUBLIC systole::isa)

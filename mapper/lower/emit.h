@@ -1,7 +1,7 @@
 #pragma once
 
+#include "mapper/isa/program.h"
 #include "mapper/lower/mapping.h"
-#include "mapper/program/program.h"
 #include "mapper/workload/convolution.h"
 
 namespace systole {

@@ -139,7 +139,7 @@ Transfer LoweredLayer::weight_box(Range groups, const SubKernel& kernel, Range c
   Transfer transfer =
       box(Region::weight, {Slice{conv_.groups, groups}, taps(1), taps(2), taps(3),
                            Slice{conv_.channels, channels}, Slice{conv_.filters, filters}});
-  if (!conv_.matmul) transfer.packed_at = 0;
+  transfer.packed = !conv_.matmul;
   return transfer;
 }
 
@@ -149,7 +149,7 @@ Transfer LoweredLayer::bias_box(Range groups, Range filters) const {
   transfer.region = Region::bias;
   transfer.offset = groups.begin * conv_.filters + filters.begin;
   transfer.dims = {{groups.size(), conv_.filters}, {filters.size(), 1}};
-  transfer.packed_at = 0;
+  transfer.packed = true;
   return transfer;
 }
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "mapper/isa/transfer.h"
 #include "mapper/lower/lowered_axis.h"
-#include "mapper/program/transfer.h"
 
 namespace systole {
 

@@ -3,8 +3,8 @@
 #include <compare>
 #include <vector>
 
-#include "mapper/program/capacity.h"
-#include "mapper/program/compute.h"
+#include "mapper/hardware/capacity.h"
+#include "mapper/isa/compute.h"
 
 namespace systole {
 

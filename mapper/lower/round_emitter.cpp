@@ -71,12 +71,6 @@ Round RoundEmitter::emit(const RoundTile& tile) {
 void RoundEmitter::add_load(Round& round, Transfer load, Int address) {
   if (load.elements() == 0) return;
   load.address = address;
-  if (load.packed_at) {
-    const auto region = static_cast<int>(load.region);
-    const auto [found, is_new] = packed_at_[region].try_emplace(load.offset, packed_end_[region]);
-    if (is_new) packed_end_[region] += load.elements();
-    load.packed_at = found->second;
-  }
   round.loads.push_back(std::move(load));
 }
 

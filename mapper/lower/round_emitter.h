@@ -52,9 +52,6 @@ class RoundEmitter {
   const LoweredLayer& layer_;
   Int width_;
   Slots output_, bias_, input_, weight_;
-  // For weights and the bias: where each box lies in the packed image, and the image's end.
-  std::array<std::map<Int, Int>, 4> packed_at_;
-  std::array<Int, 4> packed_end_{};
 };
 
 }  // namespace systole

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "mapper/hardware/capacity.h"
 #include "mapper/lower/lowered_layer.h"
-#include "mapper/program/capacity.h"
 
 namespace systole {
 

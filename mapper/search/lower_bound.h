@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "mapper/isa/counters.h"
 #include "mapper/lower/schedule.h"
-#include "mapper/program/counters.h"
 #include "mapper/search/space.h"
 #include "mapper/search/totals.h"
 

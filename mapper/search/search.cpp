@@ -6,7 +6,9 @@
 #include <map>
 #include <queue>
 
+#include "mapper/cost/program_cost.h"
 #include "mapper/cost/schedule_cost.h"
+#include "mapper/lower/emit.h"
 #include "mapper/search/lower_bound.h"
 #include "mapper/search/score.h"
 #include "mapper/workload/error.h"
@@ -246,7 +248,8 @@ MappedLayer apply_mapping(const Convolution& conv, const Hardware& hardware,
         capacity.shortfall(need), twofold ? " in each half" : "", need.input, need.weight,
         need.bias, need.output);
   }
-  const Counters counters = schedule_cost(schedule, hardware);
+  const Counters counters = program_cost(
+      emit(conv, mapping, hardware.array.format, {.format = hardware.output_format()}), hardware);
   require_uncapped(counters, "the mapping's");
   return {mapping, layer.sub_kernels(), schedule.rounds(),
           schedule.scratchpad_bytes(hardware.array.format), counters};

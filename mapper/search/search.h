@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "mapper/isa/counters.h"
 #include "mapper/lower/mapping.h"
-#include "mapper/program/counters.h"
 #include "mapper/workload/convolution.h"
 
 namespace systole {

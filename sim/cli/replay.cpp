@@ -3,7 +3,7 @@
 #include <map>
 
 #include "mapper/cost/program_cost.h"
-#include "mapper/program/validator.h"
+#include "mapper/isa/validator.h"
 #include "sim/cli/console.h"
 #include "sim/cli/job.h"
 #include "sim/cli/options.h"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
 
 namespace systole {
 

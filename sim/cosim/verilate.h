@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
 #include "sim/cosim/harness/harness.h"
 #include "sim/cosim/rtl_engine.h"
 #include "sim/cosim/sources.h"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
 #include "sim/io/yaml.h"
 
 namespace systole {

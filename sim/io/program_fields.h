@@ -3,7 +3,7 @@
 #include <array>
 #include <variant>
 
-#include "mapper/program/program.h"
+#include "mapper/isa/program.h"
 #include "mapper/workload/convolution.h"
 
 // The KEY=VALUE fields of each line of a program file, for its reader and its writer alike.

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "mapper/program/program.h"
+#include "mapper/isa/program.h"
 #include "mapper/workload/layer.h"
 #include "sim/io/hardware_file.h"
 #include "sim/os/output_file.h"

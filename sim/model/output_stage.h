@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mapper/program/transfer.h"
+#include "mapper/isa/transfer.h"
 #include "mapper/workload/operands.h"
 #include "sim/model/scratchpad.h"
 

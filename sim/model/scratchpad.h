@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "mapper/program/compute.h"
+#include "mapper/isa/compute.h"
 
 namespace systole {
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "mapper/program/counters.h"
-#include "mapper/program/program.h"
+#include "mapper/isa/counters.h"
+#include "mapper/isa/program.h"
 
 namespace systole {
 

@@ -3,8 +3,8 @@
 #include <exception>
 #include <systemc>
 
-#include "mapper/program/counters.h"
-#include "mapper/program/program.h"
+#include "mapper/isa/counters.h"
+#include "mapper/isa/program.h"
 #include "sim/model/scratchpad.h"
 
 namespace systole {

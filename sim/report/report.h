@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "mapper/program/program.h"
+#include "mapper/isa/program.h"
 #include "sim/run/results.h"
 
 namespace systole {

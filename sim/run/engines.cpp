@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 #include "mapper/cost/program_cost.h"
-#include "mapper/program/validator.h"
+#include "mapper/isa/validator.h"
 #include "mapper/workload/error.h"
 #include "sim/cosim/rtl_engine.h"
 #include "sim/model/clocked/cycle_engine.h"

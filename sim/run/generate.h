@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
 #include "mapper/workload/layer.h"
 #include "mapper/workload/operands.h"
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "mapper/program/program.h"
+#include "mapper/isa/program.h"
 #include "sim/run/results.h"
 
 namespace systole {

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "mapper/cost/program_cost.h"
+#include "mapper/isa/validator.h"
 #include "mapper/lower/emit.h"
-#include "mapper/program/validator.h"
 #include "mapper/workload/error.h"
 #include "sim/run/children.h"
 #include "sim/run/generate.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
 
 namespace systole {
 

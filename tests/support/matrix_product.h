@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mapper/program/program.h"
+#include "mapper/isa/program.h"
 
 namespace systole {
 

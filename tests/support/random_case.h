@@ -3,8 +3,8 @@
 #include <random>
 #include <string>
 
+#include "mapper/hardware/hardware.h"
 #include "mapper/lower/mapping.h"
-#include "mapper/program/hardware.h"
 #include "mapper/workload/layer.h"
 
 namespace systole {

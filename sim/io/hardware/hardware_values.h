@@ -4,7 +4,7 @@
 #include <bitset>
 #include <string>
 
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
 #include "sim/io/yaml.h"
 
 namespace systole {

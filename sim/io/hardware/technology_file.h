@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "mapper/program/technology.h"
+#include "mapper/hardware/technology.h"
 #include "sim/io/yaml.h"
 
 namespace systole {

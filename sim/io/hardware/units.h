@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
 #include "sim/io/yaml.h"
 
 namespace systole {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "mapper/program/counters.h"
+#include "mapper/isa/counters.h"
 #include "sim/model/clocked/address_generator.h"
 #include "sim/model/clocked/array.h"
 #include "sim/model/scratchpad.h"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
 
 namespace systole {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "mapper/program/compute.h"
+#include "mapper/isa/compute.h"
 
 namespace systole {
 

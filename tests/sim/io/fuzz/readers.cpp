@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "mapper/cost/program_cost.h"
-#include "mapper/program/validator.h"
+#include "mapper/isa/validator.h"
 #include "sim/io/hardware/technology_file.h"
 #include "sim/io/hardware_file.h"
 #include "sim/io/mapping_file.h"

@@ -1,4 +1,4 @@
-#include "mapper/program/validator.h"
+#include "mapper/isa/validator.h"
 
 #include <gmock/gmock.h>
 

@@ -1,10 +1,11 @@
-#include "mapper/program/validator.h"
+#include "mapper/isa/validator.h"
 
 #include <boost/dynamic_bitset.hpp>
 #include <boost/icl/interval_set.hpp>
 
-#include "mapper/program/capacity.h"
-#include "mapper/program/well_formed.h"
+#include "mapper/hardware/capacity.h"
+#include "mapper/hardware/geometry.h"
+#include "mapper/isa/well_formed.h"
 #include "mapper/workload/error.h"
 
 namespace systole {
@@ -71,8 +72,8 @@ class Validator {
 
   // A step's computes are checked before its loads count as written: they may not rely on them.
   void check(const Compute& command) {
-    require_well_formed(command);
     const Int width = bytes_of(hardware_.array.format);
+    require_well_formed(command, width);
     if (command.macs() > 0) {
       in_step_.input += read("input", command.input.address, command.input_span() * width);
       in_step_.weight += read("weights", command.weight_address, command.weight_span() * width);
@@ -85,10 +86,10 @@ class Validator {
   }
 
   void check(const Transfer& transfer) {
-    require_well_formed(transfer, program_);
-    if (transfer.is_store()) return check_store(transfer);
     const Int width = bytes_of(program_.format(transfer.region, hardware_.array));
-    const Bytes bytes = inside("load", transfer.address, transfer.elements() * width);
+    require_well_formed(transfer, program_, width);
+    if (transfer.is_store()) return check_store(transfer);
+    const Bytes bytes = inside("load", transfer.address, transfer.span() * width);
     require_apart(bytes, in_step_.input);
     require_apart(bytes, in_step_.weight);
     require_apart(bytes, in_step_.sums);
@@ -110,7 +111,7 @@ class Validator {
   }
 
   void check_store(const Transfer& store) {
-    require_apart(read("sums", store.address, store.elements() * kSumBytes), in_step_.sums);
+    require_apart(read("sums", store.address, store.span() * kSumBytes), in_step_.sums);
     if (store.bias) {
       require_apart(read("bias", store.bias->address, store.bias->count * kSumBytes),
                     in_step_.sums);
@@ -168,9 +169,9 @@ class Validator {
 }  // namespace
 
 void validate(const Program& program, const Hardware& hardware) {
-  if (program.scratchpad_bytes < 0 || program.scratchpad_bytes > hardware.scratchpad.bytes) {
+  if (program.scratchpad_bytes < 0 || program.scratchpad_bytes > Geometry(hardware).bytes()) {
     throw InputError("the program needs {} bytes of scratchpad, and there are {}",
-                     program.scratchpad_bytes, hardware.scratchpad.bytes);
+                     program.scratchpad_bytes, Geometry(hardware).bytes());
   }
   const Finish& finish = program.finish;
   if (is_integer(finish.format) != is_integer(hardware.array.format)) {

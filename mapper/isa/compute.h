@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "mapper/program/hardware.h"
+#include "mapper/hardware/hardware.h"
 
 namespace systole {
 
@@ -43,25 +43,45 @@ struct ComputeAxis {
   Int real_inputs() const;
   Int real_weights() const;
   Int real_outputs() const;
+  // Whether two lanes can reach one output from different positions.
+  bool lanes_overlap() const;
 
   bool operator==(const ComputeAxis&) const = default;
 };
 
+// Where a tile's elements lie, in elements from its address.
+struct Pitches {
+  Int group = 0;
+  PerAxis<Int> axes{};
+  Int channel = 0;  // of weights only; in the other tiles, channels and filters are neighbours
+};
+
 // A dense sub-convolution between tiles in the scratchpad.
 //
-//   if not accumulate: empty every sum of the output tile's groups and filters
-//   for each group g, position, tap, lane, channel c and filter f, unless an index is padding:
-//     output[pixel][g][f] += input[pixel][g][c] * weight[g][tap][c][f]
+//   for each repeat, on the next `groups` groups of each tile:
+//     if overwrite:           empty the sums that are added to below
+//     else if not accumulate: empty every sum of the output tile's groups and filters
+//     for each group g, position, tap, lane, channel c and filter f, unless an index is padding:
+//       output[pixel][g][f] += input[pixel][g][c] * weight[g][tap][c][f]
 //
-// The array sees it as a matrix product with M = positions, K = (group, tap, channel) and
+// The array sees a repeat as a matrix product with M = positions, K = (group, tap, channel) and
 // N = (group, lane, filter), in which the weights between different groups are padding.
 struct Compute {
-  // Pixels follow each other row-major over the axes' extents. Strides count elements.
+  // Strides count elements. Where one of `outer_strides` is 0, pixels follow each other row-major
+  // over the axes' extents.
   struct Tile {
     Int address = 0;  // bytes
     Int pixel_stride = 1;
     Int group_stride = 1;
+    std::array<Int, kAxes - 1> outer_strides{};  // batch, D, H
     bool operator==(const Tile&) const = default;
+  };
+  // Each is 0 where the weights are dense.
+  struct WeightStrides {
+    Int group = 0;
+    PerAxis<Int> taps{};
+    Int channel = 0;
+    bool operator==(const WeightStrides&) const = default;
   };
 
   PerAxis<ComputeAxis> axes;
@@ -72,11 +92,21 @@ struct Compute {
   Int weight_address = 0;
   Tile output;
   bool accumulate = false;
+  bool overwrite = false;  // costs nothing, but no two lanes may reach one sum
+  Int repeats = 1;
+  WeightStrides weight_strides{};
 
-  Int size(Dimension dimension) const;
-  Int macs() const { return size(Dimension::m) * size(Dimension::k) * size(Dimension::n); }
+  Int size(Dimension dimension) const;  // of one repeat
+  Int macs() const;                     // of all repeats
 
-  // The elements from each tile's address to its last one.
+  Pitches input_pitches() const;
+  Pitches weight_pitches() const;
+  Pitches output_pitches() const;
+  void set_pitches(const Pitches& inputs, const Pitches& weights, const Pitches& outputs);
+  // One of the repeats as a command of its own, for operands of `width` bytes.
+  Compute repeat(Int index, Int width) const;
+
+  // The elements from each tile's address to its last one, over all repeats.
   Int input_span() const;
   Int weight_span() const;
   Int output_span() const;

@@ -4,8 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include "mapper/program/compute.h"
-#include "mapper/program/transfer.h"
+#include "mapper/isa/compute.h"
+#include "mapper/isa/sharing.h"
+#include "mapper/isa/transfer.h"
 #include "mapper/workload/operands.h"
 
 namespace systole {
@@ -38,6 +39,7 @@ struct Program {
   Finish finish;
   std::function<StepReader()> open;
   bool constant_weights = true;  // else they are activations, which cannot be packed offline
+  Sharing sharing{};  // at least; the machine also takes turns wherever the addresses need it
 
   Int elements(Region region) const { return region_elements[static_cast<int>(region)]; }
 
@@ -58,18 +60,7 @@ struct Program {
   }
 };
 
-// A transfer on the DRAM bus, or the array's work on all computes of a step, over [start, end).
-struct Event {
-  Int step = 0;
-  Int start = 0;
-  Int end = 0;
-  const Transfer* transfer = nullptr;  // null: the array
-  Int dram_bytes = 0;
-  Int macs = 0;
-};
-
-// Hears a step's events once it has ended: its transfers in order, then the array's work if that
-// took any time. May be empty.
-using EventListener = std::function<void(const Event&)>;
+// The program's `sharing`, and all that its addresses need besides.
+Sharing sharing_of(const Program& program, const Hardware& hardware);
 
 }  // namespace systole

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "mapper/program/technology.h"
+#include "mapper/hardware/technology.h"
 #include "mapper/workload/format.h"
 
 namespace systole {
@@ -39,6 +39,10 @@ struct OutputConfig {
   Rounding rounding = Rounding::nearest_even;
 };
 
+struct VectorConfig {
+  std::optional<Int> lanes;  // nothing: the array's columns
+};
+
 struct ScratchpadConfig {
   struct Partition {
     double input = 0, weight = 0, output = 0;  // shares of the size; the bias counts as weight
@@ -47,7 +51,8 @@ struct ScratchpadConfig {
   Int bytes = 0;
   Int banks = 1;
   bool double_buffer = true;
-  std::optional<Partition> partition;  // nothing: unified
+  std::optional<Partition> partition;   // nothing: unified
+  std::optional<Int> two_port_banks{};  // nothing: about a third of the banks
 };
 
 struct DramConfig {
@@ -66,6 +71,17 @@ struct DramConfig {
   Bandwidth bandwidth;
   Int latency = 0;  // cycles
   Int burst = 1;    // bytes
+
+  Int turnaround = 0;  // cycles from the last write to the next read
+  // Bursts take the bank groups in turn by address. Two in one group lie `group_gap` bursts apart.
+  Int bank_groups = 1;
+  Int group_gap = 1;
+  // In every interval, the device moves nothing for so long.
+  Int refresh_ps = 0;
+  Int refresh_interval_ps = 1;
+
+  std::optional<double> pj_per_bit{};  // nothing: the technology's
+  double background_mw = 0;
 };
 
 struct Hardware {
@@ -73,6 +89,7 @@ struct Hardware {
   Int clock_hz = 1'000'000'000;
   ArrayConfig array;
   OutputConfig output;
+  VectorConfig vector;
   ScratchpadConfig scratchpad;
   DramConfig dram;
   Technology technology;
@@ -84,8 +101,9 @@ struct Hardware {
 constexpr Int kMaxArraySide = 4096;
 constexpr Int kMaxMacLatency = 64;
 constexpr Int kMaxScratchpadBytes = Int{1} << 36;
-constexpr Int kUnlimitedBandwidth = kMaxScratchpadBytes;  // B/cycle: any transfer takes one cycle
+constexpr Int kUnlimitedBandwidth = kMaxScratchpadBytes;  // B/cycle: the device never limits
 constexpr Int kMaxBurstBytes = Int{1} << 16;
+constexpr Int kMaxBankGroups = 16;
 constexpr Int kMaxLatencyCycles = Int{1} << 24;
 
 }  // namespace systole

@@ -1,4 +1,4 @@
-#include "mapper/program/capacity.h"
+#include "mapper/hardware/capacity.h"
 
 #include <fmt/core.h>
 

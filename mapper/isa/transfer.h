@@ -12,16 +12,18 @@ namespace systole {
 enum class Region { input, weight, bias, output };
 constexpr auto names(Region) { return name_list("input", "weight", "bias", "output"); }
 
-// Moves a box of a tensor in DRAM to or from consecutive elements of the scratchpad.
+// Moves a box of a tensor in DRAM to or from a tile of the scratchpad.
 //
 //   for each index of the box, outermost dimension first, as i counts from 0:
 //     element = offset + sum of index * stride
-//     load:   scratchpad[address][i] = region[element]
-//     store:  output[element] = finish(scratchpad[address][i] + scratchpad[bias][i % bias count])
+//     place = sum of index * pitch
+//     load:   scratchpad[address][place] = region[element]
+//     store:  output[element] = finish(scratchpad[address][place] + scratchpad[bias][i % count])
 struct Transfer {
   struct Dim {
     Int extent = 1;
-    Int stride = 1;  // elements
+    Int stride = 1;  // elements of the tensor
+    Int pitch = 0;   // elements of the tile; 0: just past what lies inside this dimension
     bool operator==(const Dim&) const = default;
   };
   using Dims = boost::container::static_vector<Dim, 6>;
@@ -34,14 +36,14 @@ struct Transfer {
   Region region = Region::input;  // output: a store; the others: a load
   Int offset = 0;                 // elements
   Dims dims;
-  Int address = 0;  // bytes
-  // Constants are packed offline, so that the box is one run that starts at this element of the
-  // region's packed image.
-  std::optional<Int> packed_at;
+  Int address = 0;           // bytes
+  bool packed = false;       // a constant's box is packed offline into one run of its own
   std::optional<Bias> bias;  // stores only
 
   bool is_store() const { return region == Region::output; }
   Int elements() const;
+  Dims pitched_dims() const;  // with no pitch left at 0
+  Int span() const;           // the elements from the tile's address to its last one
   // The elements in each of the box's runs of consecutive elements of the tensor.
   Int run_elements() const;
 

@@ -15,6 +15,7 @@ struct Counters {
   Int cycles = 0;
   Int compute_cycles = 0;     // the array takes a beat, blank ones included
   Int fill_drain_cycles = 0;  // the array is at work, but takes no beat
+  Int conflict_cycles = 0;    // the array waits for a lane or a port of the scratchpad
   Int passes = 0;
   Int issued_macs = 0;   // M x K x N of every command, padding included
   Int input_reads = 0;   // valid input operands that the feeders read from the scratchpad
@@ -25,6 +26,7 @@ struct Counters {
   Int bias_reads = 0;
   Int dram_read_bytes = 0;  // in whole bursts
   Int dram_write_bytes = 0;
+  Int command_bytes = 0;  // the part of dram_read_bytes that fetches commands
 
   Int memory_stall_cycles() const { return cycles - compute_cycles - fill_drain_cycles; }
   Int dram_bytes() const { return count_sum(dram_read_bytes, dram_write_bytes); }
@@ -36,6 +38,7 @@ inline constexpr auto kCounterFields = std::to_array<std::pair<std::string_view,
     {"cycles", &Counters::cycles},
     {"compute_cycles", &Counters::compute_cycles},
     {"fill_drain_cycles", &Counters::fill_drain_cycles},
+    {"conflict_cycles", &Counters::conflict_cycles},
     {"passes", &Counters::passes},
     {"issued_macs", &Counters::issued_macs},
     {"input_reads", &Counters::input_reads},
@@ -46,6 +49,7 @@ inline constexpr auto kCounterFields = std::to_array<std::pair<std::string_view,
     {"bias_reads", &Counters::bias_reads},
     {"dram_read_bytes", &Counters::dram_read_bytes},
     {"dram_write_bytes", &Counters::dram_write_bytes},
+    {"command_bytes", &Counters::command_bytes},
 });
 
 inline Counters& Counters::operator+=(const Counters& other) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mapper/program/program.h"
+#include "mapper/isa/program.h"
 #include "mapper/workload/error.h"
 
 namespace systole {

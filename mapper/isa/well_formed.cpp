@@ -1,6 +1,7 @@
-#include "mapper/program/well_formed.h"
+#include "mapper/isa/well_formed.h"
 
 #include <cmath>
+#include <span>
 
 #include "mapper/workload/convolution.h"
 #include "mapper/workload/error.h"
@@ -9,6 +10,7 @@ namespace systole {
 namespace {
 
 constexpr Int kMaxIndex = Int{1} << 30;  // address generators are 32 bits wide
+constexpr Int kMaxPitch = kMaxScratchpadBytes;
 
 void require_within(std::string_view what, double value, Int min, Int max) {
   if (value < min || value > max) {
@@ -53,55 +55,112 @@ double volume(const Compute& command, Extent extent) {
                  [&](const ComputeAxis& axis) { return std::max(1.0, 1.0 * extent(axis)); });
 }
 
-void require_tile(const Compute::Tile& tile, double pixels, Int groups) {
-  require_within("a pixel stride", tile.pixel_stride, 0, kMaxScratchpadBytes);
-  require_within("a group stride", tile.group_stride, 0, kMaxScratchpadBytes);
-  require_within("a tile's pixel count", pixels, 0, kMaxScratchpadBytes);
-  require_within("a tile's span", pixels * tile.pixel_stride + 1.0 * groups * tile.group_stride, 0,
+// Checks the strides before anything multiplies them, and returns the bound of the last.
+double require_strides(const Compute& command, Int inner, std::span<const Int> strides,
+                       auto extent) {
+  double reach = inner;
+  for (int axis = std::ssize(strides) - 1; axis >= 0; --axis) {
+    require_within("a stride", strides[axis], 0, kMaxPitch);
+    if (strides[axis] > 0) reach = strides[axis];
+    require_within("a tile's stride", reach, 0, kMaxPitch);
+    reach *= std::max(1.0, 1.0 * extent(command.axes[axis]));
+  }
+  require_within("a tile's span", reach, 0, kMaxElements);
+  return reach;
+}
+
+void require_tile(const Compute& command, const Compute::Tile& tile, auto extent) {
+  require_within("a pixel stride", tile.pixel_stride, 0, kMaxPitch);
+  require_within("a group stride", tile.group_stride, 0, kMaxPitch);
+  require_within("a tile's pixel count", volume(command, extent), 0, kMaxScratchpadBytes);
+  const auto [batch, d, h] = tile.outer_strides;
+  const double pixels =
+      require_strides(command, 0, std::array{batch, d, h, tile.pixel_stride}, extent);
+  require_within("a tile's span",
+                 pixels + 1.0 * command.repeats * command.groups * tile.group_stride, 0,
                  kMaxElements);
+}
+
+void require_weights(const Compute& command) {
+  const auto [group, taps, channel] = command.weight_strides;
+  require_within("a channel stride", channel, 0, kMaxPitch);
+  require_within("a group stride", group, 0, kMaxPitch);
+  const double tap = 1.0 * command.channels * std::max(channel, command.filters);
+  require_within("the number of weights", tap, 0, kMaxPitch);
+  const double kernel = require_strides(command, static_cast<Int>(tap), taps,
+                                        [](auto& axis) { return axis.weight.extent; });
+  require_within("the number of weights",
+                 std::max<double>(kernel, group) * command.groups * command.repeats, 0, kMaxPitch);
+}
+
+// Different indices must lie at different places: each pitch passes all that the lesser ones reach.
+bool are_distinct(std::vector<std::pair<Int, Int>> pitches_and_extents) {
+  std::ranges::sort(pitches_and_extents);
+  Int reach = 1;
+  for (const auto& [pitch, extent] : pitches_and_extents) {
+    if (extent <= 1) continue;
+    if (pitch < reach) return false;
+    reach += (extent - 1) * pitch;
+  }
+  return true;
 }
 
 // Columns that retire in one cycle must write different addresses.
 void require_distinct_sums(const Compute& command) {
-  const auto [address, pixel, group] = command.output;
-  const Int pixels = command.output_pixels();
-  const auto apart = [](Int count, Int stride, Int inner) { return count <= 1 || stride >= inner; };
-  const Int filters = command.filters;
-  const bool groups_inside = apart(command.groups, group, filters) &&
-                             apart(pixels, pixel, (command.groups - 1) * group + filters);
-  const bool groups_outside =
-      apart(pixels, pixel, filters) && apart(command.groups, group, (pixels - 1) * pixel + filters);
-  if (!groups_inside && !groups_outside) {
+  if (command.output_pixels() == 0) return;
+  const Pitches pitches = command.output_pitches();
+  std::vector<std::pair<Int, Int>> loops{{1, command.filters},
+                                         {pitches.group, command.repeats * command.groups}};
+  for (int axis = 0; axis < kAxes; ++axis) {
+    loops.emplace_back(pitches.axes[axis], command.axes[axis].output.extent);
+  }
+  if (!are_distinct(std::move(loops))) {
     throw InputError("the output's strides put different sums at one address");
+  }
+  if (!command.overwrite) return;
+  if (command.accumulate) throw InputError("it cannot both accumulate and overwrite");
+  if (command.macs() == 0) throw InputError("it overwrites, but has no product");
+  if (std::ranges::any_of(command.axes, &ComputeAxis::lanes_overlap)) {
+    throw InputError("it overwrites, but its lanes overlap");
   }
 }
 
 }  // namespace
 
-void require_well_formed(const Transfer& transfer, const Program& program) {
+void require_well_formed(const Transfer& transfer, const Program& program, Int width) {
   const Int size = program.elements(transfer.region);
   double elements = 1;
   double last = transfer.offset;
   for (const Transfer::Dim& dim : transfer.dims) {
     require_within("an extent", dim.extent, 1, kMaxElements);
     require_within("a stride", dim.stride, 0, kMaxElements * kMaxKernel);
+    require_within("a pitch", dim.pitch, 0, kMaxPitch);
     elements *= dim.extent;
     last += (dim.extent - 1.0) * dim.stride;
   }
   require_within("the offset", transfer.offset, 0, size - 1);
   require_within("the last element", last, 0, size - 1);
   require_within("the number of elements", elements, 1, kMaxScratchpadBytes);
-  require_address("the address", transfer.address,
-                  transfer.is_store() || transfer.region == Region::bias ? kSumBytes : 1);
+  require_address("the address", transfer.address, transfer.is_store() ? kSumBytes : width);
+  double inner = 1;
+  for (auto dim = transfer.dims.rbegin(); dim != transfer.dims.rend(); ++dim) {
+    inner = dim->extent * (dim->pitch == 0 ? inner : dim->pitch);
+    require_within("the tile's span", inner, 1, 2 * kMaxPitch);
+  }
+  std::vector<std::pair<Int, Int>> loops;
+  for (const Transfer::Dim& dim : transfer.pitched_dims())
+    loops.emplace_back(dim.pitch, dim.extent);
+  if (!are_distinct(std::move(loops))) {
+    throw InputError("the pitches put different elements at one address");
+  }
 
-  if (transfer.packed_at) {
+  if (transfer.packed) {
     if (transfer.region == Region::input || transfer.is_store()) {
       throw InputError("activations cannot be packed offline");
     }
     if (transfer.region == Region::weight && !program.constant_weights) {
       throw InputError("a matmul's second operand is an activation, and cannot be packed offline");
     }
-    require_within("the packed offset", *transfer.packed_at, 0, kMaxMacs);
   }
   if (transfer.bias) {
     if (!transfer.is_store()) throw InputError("only a store adds a bias");
@@ -113,13 +172,14 @@ void require_well_formed(const Transfer& transfer, const Program& program) {
   }
 }
 
-void require_well_formed(const Compute& command) {
+void require_well_formed(const Compute& command, Int width) {
   for (const ComputeAxis& axis : command.axes) require_well_formed(axis);
   require_within("groups", command.groups, 1, kMaxIndex);
+  require_within("repeats", command.repeats, 1, kMaxIndex);
   require_within("channels", command.channels, 1, kMaxIndex);
   require_within("filters", command.filters, 1, kMaxIndex);
-  require_address("the input address", command.input.address, 1);
-  require_address("the weight address", command.weight_address, 1);
+  require_address("the input address", command.input.address, width);
+  require_address("the weight address", command.weight_address, width);
   require_address("the output address", command.output.address, kSumBytes);
 
   const double m = volume(command, [](auto& axis) { return axis.positions; });
@@ -128,18 +188,13 @@ void require_well_formed(const Compute& command) {
   const double n =
       volume(command, [](auto& axis) { return axis.lanes; }) * command.groups * command.filters;
   for (const double size : {m, k, n}) require_within("a side of the product", size, 0, kMaxIndex);
-  require_within("the number of MACs", m * k * n, 0, kMaxMacs);
+  require_within("the number of MACs", m * k * n * command.repeats, 0, kMaxMacs);
   require_within("the product of the divisors",
                  volume(command, [](auto& axis) { return axis.input.divisor; }), 1, kMaxKernel);
 
-  const double taps = volume(command, [](auto& axis) { return axis.weight.extent; });
-  require_within("the number of weights",
-                 taps * command.groups * command.channels * command.filters, 0,
-                 kMaxScratchpadBytes);
-  require_tile(command.input, volume(command, [](auto& axis) { return axis.input.extent; }),
-               command.groups);
-  require_tile(command.output, volume(command, [](auto& axis) { return axis.output.extent; }),
-               command.groups);
+  require_weights(command);
+  require_tile(command, command.input, [](auto& axis) { return axis.input.extent; });
+  require_tile(command, command.output, [](auto& axis) { return axis.output.extent; });
   require_distinct_sums(command);
 }
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "mapper/hardware/geometry.h"
+#include "mapper/isa/compute.h"
+
+namespace systole {
+
+// The three matrices of a product, in the order of the Dimension that each lacks.
+enum class Matrix { weights, outputs, inputs };
+
+// The turns beyond the first that a line of a matrix takes, summed over the blocks of the dimension
+// that lies across its port. A line takes a turn for each distinct address in its busiest lane.
+Int extra_turns(const Compute& command, Matrix matrix, const ArrayConfig& array,
+                const Geometry& geometry);
+
+}  // namespace systole

@@ -1,0 +1,1 @@
+systole_module(hardware PUBLIC systole::workload)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "mapper/workload/integer.h"
+
+// The cycles that the RTL's own registers add to each piece of work; see docs/timing.md.
+namespace systole {
+
+constexpr Int kFetchCycles = 4;
+constexpr Int kLoadCycles = 4;
+constexpr Int kStoreCycles = 6;
+constexpr Int kArrayCycles = 4;
+
+}  // namespace systole

@@ -1,0 +1,1 @@
+systole_module(isa PUBLIC systole::hardware)

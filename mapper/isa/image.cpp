@@ -1,0 +1,100 @@
+#include "mapper/isa/image.h"
+
+#include <cstring>
+
+#include "mapper/hardware/geometry.h"
+#include "mapper/isa/linker.h"
+#include "mapper/workload/error.h"
+
+namespace systole {
+namespace {
+
+class Assembler {
+ public:
+  Assembler(const Program& program, const Hardware& hardware, const Operands& operands)
+      : linker_(program, hardware),
+        period_(dram_period(hardware)),
+        tensors_{&operands.input, &operands.weight, &operands.bias} {
+    const Int output = linker_.base(Region::output);
+    image_.output = {output,
+                     output + program.elements(Region::output) * bytes_of(program.finish.format)};
+    // Constants are nearly always packed once each, so this spares the copies of a growing vector.
+    image_.memory.reserve(std::min(
+        linker_.end() + linker_.end() / 16 + std::ssize(operands.weight.bytes()), kMaxImageBytes));
+  }
+
+  Image run() && {
+    while (const LinkedStep* step = linker_.next()) {
+      grow();
+      for (const auto& [box, address] : step->newly_packed) pack(box, address);
+      for (const Move& move : step->moves) place_tensor(move);
+      add_block(*step);
+    }
+    return std::move(image_);
+  }
+
+ private:
+  std::span<std::byte> from(Int address) { return std::span(image_.memory).subspan(address); }
+
+  // The bus reads whole words.
+  void grow() {
+    if (linker_.end() > kMaxImageBytes) {
+      throw InputError("its memory image would pass {} bytes, which is the limit", kMaxImageBytes);
+    }
+    image_.memory.resize(round_up(linker_.end(), period_));
+  }
+
+  void pack(const Transfer& box, Int address) {
+    const Tensor& tensor = *tensors_[static_cast<int>(box.region)];
+    const Int width = bytes_of(tensor.format()), run_bytes = box.run_elements() * width;
+    std::byte* to = from(address).data();
+    box.for_each_run([&](Int element) {
+      std::memcpy(to, tensor.bytes().data() + element * width, run_bytes);
+      to += run_bytes;
+    });
+  }
+
+  // A tensor lies in its region only if a load looks for it there.
+  void place_tensor(const Move& move) {
+    const auto index = static_cast<int>(move.cargo);
+    if (move.is_store() || move.dram_address >= image_.output.begin || placed_[index]) return;
+    placed_[index] = true;
+    std::ranges::copy(tensors_[index]->bytes(), from(linker_.base(Region{index})).begin());
+  }
+
+  void add_block(const LinkedStep& step) {
+    const Int address = step.fetch.dram_address;
+    if (image_.program_bytes == 0) {
+      image_.program_address = address;
+      image_.program_bytes = step.fetch.run_bytes;
+    } else {
+      header_.next_address = address;
+      header_.next_bytes = step.fetch.run_bytes;
+      encode(header_, from(header_address_));
+    }
+    header_ = {std::ssize(step.moves), std::ssize(step.next_computes), linker_.sharing()};
+    header_address_ = address;
+    encode(header_, from(address));
+    for (Int i = 0; i < header_.moves; ++i)
+      encode(step.moves[i], from(address + block_bytes(i, 0)));
+    for (Int i = 0; i < header_.computes; ++i) {
+      encode(step.next_computes[i], from(address + block_bytes(header_.moves, i)));
+    }
+  }
+
+  Linker linker_;
+  Int period_;
+  std::array<const Tensor*, 3> tensors_;
+  std::array<bool, 3> placed_{};
+  Image image_;
+  Header header_;  // the last so far
+  Int header_address_ = 0;
+};
+
+}  // namespace
+
+Image assemble(const Program& program, const Hardware& hardware, const Operands& operands) {
+  return Assembler(program, hardware, operands).run();
+}
+
+}  // namespace systole

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "mapper/isa/program.h"
+
+namespace systole {
+
+// All that an engine is given: DRAM from address 0, and what the host writes to the registers.
+struct Image {
+  std::vector<std::byte> memory;
+  Int program_address = 0;
+  Int program_bytes = 0;
+  Range output;  // the bytes that the program stores
+};
+
+constexpr Int kMaxImageBytes = Int{16} << 30;
+
+// Encodes a valid program, and lays out its inputs, and its constants as its loads want them.
+// Throws InputError past kMaxImageBytes.
+Image assemble(const Program& program, const Hardware& hardware, const Operands& operands);
+
+}  // namespace systole

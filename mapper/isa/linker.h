@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "mapper/isa/encoding.h"
+#include "mapper/isa/program.h"
+
+namespace systole {
+
+// A step as the machine takes it. Its computes all have products, and accumulate or overwrite.
+struct LinkedStep {
+  // A constant's box, and where it is packed.
+  struct Packed {
+    Transfer box;
+    Int dram_address;
+  };
+
+  Move fetch;  // of its block
+  std::vector<Move> moves;
+  std::vector<Compute> computes;
+  std::vector<Compute> next_computes;  // which its block holds
+  std::vector<Packed> newly_packed;
+};
+
+// The products that stand for a compute. Emptying sums is a product too, of nothing but padding.
+void add_products(const Compute& command, const ArrayConfig& array, std::vector<Compute>& products);
+
+// Turns a valid program's steps into the machine's, and gives everything its place in DRAM: the
+// four regions on pages of their own from address 0, and then blocks and packed boxes as they are
+// first needed. A step that the queues cannot hold is cut into several.
+class Linker {
+ public:
+  Linker(const Program& program, const Hardware& hardware);
+
+  // Null after the last. A step lasts until the next call.
+  const LinkedStep* next();
+
+  Sharing sharing() const { return sharing_; }
+  Int base(Region region) const { return bases_[static_cast<int>(region)]; }
+  Int end() const { return end_; }  // of all that has its place so far
+
+ private:
+  bool has_steps();
+  Int allocate(Int bytes, Int alignment);
+  void add_move(const Transfer& transfer);
+
+  const Program& program_;
+  const ArrayConfig& array_;
+  const Sharing sharing_;
+  const Int period_;
+  const StepReader read_;
+  std::array<Int, 4> bases_{};
+  Int end_ = 0;
+  std::map<std::vector<Int>, Int> packed_;  // by region, offset and box
+  std::deque<Step> waiting_;
+  LinkedStep step_;
+};
+
+}  // namespace systole

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "mapper/isa/transfer.h"
+#include "mapper/workload/operands.h"
+
+namespace systole {
+
+// What a move carries. The first four are the regions.
+enum class Cargo { input, weight, bias, output, commands };
+constexpr auto names(Cargo) { return name_list("input", "weight", "bias", "output", "commands"); }
+
+// A transfer as the DMA takes it, with real addresses: runs of bytes that are consecutive both in
+// DRAM and in the scratchpad. In the scratchpad, a store's elements are sums of 4 bytes.
+struct Move {
+  struct Loop {
+    Int count = 1;
+    Int dram_stride = 0;  // bytes
+    Int stride = 0;       // bytes of the scratchpad
+    bool operator==(const Loop&) const = default;
+  };
+  // A Finish in bits.
+  struct OutputRule {
+    bool relu = false;
+    Int shift = 0;
+    bool clips = false;
+    Int clip = 0;  // an int32 or an fp32
+    Format format = Format::int8;
+    Rounding rounding = Rounding::nearest_even;
+
+    static OutputRule of(const Finish& finish);
+    Finish finish() const;
+    bool operator==(const OutputRule&) const = default;
+  };
+
+  Cargo cargo = Cargo::input;
+  Int dram_address = 0;
+  Int address = 0;
+  Int run_bytes = 0;            // in DRAM
+  std::array<Loop, 6> loops{};  // outermost first
+  Int bias_address = 0;
+  Int bias_count = 0;  // 0: no bias
+  OutputRule rule{};
+
+  bool is_store() const { return cargo == Cargo::output; }
+  Int runs() const;
+  Int bytes() const { return runs() * run_bytes; }  // in DRAM
+
+  // Calls visit(DRAM address, scratchpad address) for each run, in order.
+  template <typename Visit>
+  void for_each_run(Visit visit) const {
+    visit_runs<0>(dram_address, address, visit);
+  }
+
+  bool operator==(const Move&) const = default;
+
+ private:
+  template <std::size_t kLevel, typename Visit>
+  void visit_runs(Int dram, Int scratchpad, Visit& visit) const {
+    if constexpr (kLevel == std::tuple_size_v<decltype(loops)>) {
+      visit(dram, scratchpad);
+    } else {
+      const Loop loop = loops[kLevel];
+      for (Int i = 0; i < loop.count; ++i) {
+        visit_runs<kLevel + 1>(dram + i * loop.dram_stride, scratchpad + i * loop.stride, visit);
+      }
+    }
+  }
+};
+
+// The move of a transfer whose elements have `format` in DRAM, with runs as long as can be. `base`
+// is the address of its region, or of its packed box.
+Move move_of(const Transfer& transfer, Format format, Int base = 0);
+
+// A move on the DMA, or the array's work on all computes of a step, over [start, end).
+struct Event {
+  Int step = 0;
+  Int start = 0;
+  Int end = 0;
+  const Move* move = nullptr;  // null: the array
+  Int dram_bytes = 0;
+  Int macs = 0;
+};
+
+// Hears a step's events once it has ended: the fetch, its moves in order, then the array's work if
+// it has computes. That lasts for the array's own cycles and all that the DMA may take from it. May
+// be empty.
+using EventListener = std::function<void(const Event&)>;
+
+}  // namespace systole

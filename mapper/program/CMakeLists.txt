@@ -1,1 +1,0 @@
-systole_module(program PUBLIC systole::workload)
