@@ -1,203 +1,100 @@
+// What a move costs depends on its address only modulo the DRAM's period. So the turns of a loop
+// repeat after a few, and a node is timed once for each set of residues at which it occurs.
+
 #include "mapper/cost/schedule_cost.h"
 
-#include <span>
+#include <boost/container_hash/hash.hpp>
+#include <numeric>
+#include <unordered_map>
 
 #include "mapper/cost/pipeline.h"
+#include "mapper/isa/encoding.h"
 
 namespace systole {
 namespace {
 
-// Walks the schedule's loops over runs of equal tiles. `times` is how often the part in hand occurs
-// in the whole layer.
-class Walk {
+class Timer {
  public:
-  Walk(const Schedule& schedule, const Hardware& hardware)
-      : schedule_(schedule),
-        layer_(schedule.layer()),
-        conv_(layer_.conv()),
-        mapping_(schedule.mapping()),
-        hardware_(hardware) {}
+  Timer(const Hardware& hardware, Buffering buffering, Sharing sharing)
+      : dma_(hardware), period_(dram_period(hardware)), rule_{dma_, buffering, sharing.dma} {}
 
-  Counters run() {
-    Pipeline all;
-    if (mapping_.lowering == Lowering::subconv) {
-      for (const Series& series : schedule_.series()) {
-        const Series once{series.runs};
-        all += nest({&once, 1}, series.repeats) * series.repeats;
-      }
-    } else {
-      all = nest(schedule_.series(), 1);
-    }
-    counters_.cycles = all.cycles();
-    return counters_;
+  // `recurs` says that the node may be asked for again.
+  Pipeline time(const RoundTree::Node& node, Shift at, bool recurs) {
+    at = {floor_mod(at.input, period_), floor_mod(at.weight, period_),
+          floor_mod(at.output, period_)};
+    if (!recurs || node.turns.empty()) return time_anew(node, at, recurs);
+    const Key key{&node, at.input, at.weight, at.output};
+    if (const auto found = nodes_.find(key); found != nodes_.end()) return found->second;
+    return nodes_[key] = time_anew(node, at, true);
   }
 
  private:
-  Pipeline nest(std::span<const Series> series, Int times) {
-    reader_ = schedule_.reader(series[0].runs[0].first);
+  using Key = std::tuple<const void*, Int, Int, Int>;
+
+  Pipeline time_anew(const RoundTree::Node& node, Shift at, bool recurs) {
     Pipeline all;
-    for_each_length(conv_.groups, mapping_.tile.groups, [&](Int groups, Int count) {
-      groups_ = {0, groups};
-      const bool input_outside = mapping_.order == Order::input_resident;
-      all += (input_outside ? input_resident(series, times * count)
-                            : weight_resident(series, times * count)) *
-             count;
-    });
+    if (node.turns.empty()) {
+      all = Pipeline(node.array_cycles, rule_);
+      all.load_first({.command_bytes = node.computes * kComputeBytes});
+    }
+    for (std::size_t i = 0; i < node.turns.size(); ++i) {
+      const bool again = i + 1 < node.turns.size() && node.turns[i + 1].node == node.turns[i].node;
+      all += time(node.turns[i], at, recurs || again);
+    }
+    for (const Move* load : node.loads) all.load_first(traffic(*load, at, recurs));
+    for (const Move* store : node.stores) all.store_last(traffic(*store, at, recurs));
     return all;
   }
 
-  Pipeline input_resident(std::span<const Series> series, Int nests) {
-    return over_tiles(0, nests, [&](Int tiles) {
-      Pipeline blocks = over_blocks(series, tiles, [&](Int times) {
-        return output_tile(times).load_first(load_bias(times));
-      });
-      return blocks.load_first(schedule_.keeps_input() ? load_input(conv_.channels, tiles) : 0);
-    });
-  }
-
-  Pipeline weight_resident(std::span<const Series> series, Int nests) {
-    return over_blocks(series, nests, [&](Int blocks) {
-      Pipeline tiles = over_tiles(0, blocks, [&](Int times) { return output_tile(times); });
-      tiles.load_first(schedule_.keeps_weights() ? load_weights(conv_.channels, blocks) : 0);
-      return tiles.load_first(load_bias(blocks));
-    });
-  }
-
-  template <typename Body>
-  Pipeline over_tiles(int axis, Int times, const Body& body) {
-    if (axis == kAxes) return body(times);
-    Pipeline all;
-    for (const TileRun& run : schedule_.tiles()[axis]) {
-      shapes_[axis] = &run.shape;
-      all += over_tiles(axis + 1, times * run.count, body) * run.count;
+  Pipeline time(const RoundTree::Turns& turns, Shift at, bool recurs) {
+    const auto& [node, count, first, step] = turns;
+    at = at.plus(first);
+    if (count == 1) return time(*node, at, recurs);
+    const Int common = std::gcd(std::gcd(period_, step.input), std::gcd(step.weight, step.output));
+    const Int cycle = std::min(period_ / common, count);
+    Pipeline whole, rest;
+    for (Int i = 0; i < cycle; ++i) {
+      if (i == count % cycle) rest = whole;
+      whole += time(*node, at.plus(step, i), recurs || cycle > 1);
     }
-    return all;
+    whole = whole * (count / cycle);
+    return whole += rest;
   }
 
-  template <typename Body>
-  Pipeline over_blocks(std::span<const Series> series, Int times, const Body& body) {
-    Pipeline all;
-    for (const Series& each : series) {
-      Pipeline once;
-      for (const BlockRun& run : each.runs) {
-        block_ = &run.first;
-        once += body(times * each.repeats * run.count) * run.count;
-      }
-      all += once * each.repeats;
-    }
-    return all;
+  Traffic traffic(const Move& move, Shift at, bool recurs) {
+    const Int shift =
+        std::array{at.input, at.weight, Int{0}, at.output}[static_cast<int>(move.cargo)];
+    if (!recurs) return traffic(move, shift);
+    const auto [found, is_new] = moves_.try_emplace({&move, shift});
+    if (is_new) found->second = traffic(move, shift);
+    return found->second;
   }
 
-  // The rounds over the input channels, and the store that follows them.
-  Pipeline output_tile(Int tiles) {
-    Pipeline all;
-    for_each_length(conv_.channels, mapping_.tile.channels, [&](Int channels, Int count) {
-      const Int times = tiles * count;
-      Pipeline round(compute(channels, times), hardware_.dram.latency, mapping_.buffering);
-      if (!schedule_.keeps_input()) round.load_first(load_input(channels, times));
-      if (!schedule_.keeps_weights()) round.load_first(load_weights(channels, times));
-      all += round * count;
-    });
-    return all.store_last(store(tiles));
+  Traffic traffic(Move move, Int shift) const {
+    move.dram_address += shift;
+    const auto [cycles, accesses, bytes] = dma_(move);
+    return {cycles, accesses, move.is_store() ? 0 : bytes, move.is_store() ? bytes : 0, kMoveBytes};
   }
 
-  Int compute(Int channels, Int times) {
-    OldWork work(hardware_.array);
-    for (const Piece& piece : *block_) {
-      const Int filters = piece.filters.size();
-      if (piece.kernel) {
-        add_commands(work, layer_.class_of(*piece.kernel), channels, filters, 1);
-        continue;
-      }
-      for (const auto& kernel : layer_.classes()) {
-        add_commands(work, kernel, channels, filters, kernel.count);
-      }
-    }
-    return work.count(counters_, times);
-  }
-
-  void add_commands(OldWork& work, const LoweredLayer::KernelClass& kernel, Int channels,
-                    Int filters, Int times) const {
-    Int positions = 1;
-    Int real_inputs = channels;
-    Int real_outputs = filters;
-    for (int axis = 0; axis < kAxes; ++axis) {
-      const TileShape::Phase& phase = shapes_[axis]->phases[kernel.classes[axis]];
-      positions *= phase.positions;
-      real_inputs *= phase.real_inputs;
-      real_outputs *= phase.real_outputs;
-    }
-    for_each_length(groups_.end, mapping_.fused_groups, [&](Int fused, Int count) {
-      work.add({positions, fused * kernel.taps * channels, fused * kernel.lanes * filters,
-                fused * real_inputs, fused * kernel.real_weights * channels * filters,
-                fused * real_outputs},
-               times * count);
-    });
-  }
-
-  Int move(const Transfer& transfer, Format format, Int times) {
-    return count_transfer(transfer, bytes_of(format), hardware_.dram, counters_, times);
-  }
-
-  template <typename Extent>
-  PerAxis<Range> pixels(const SubKernel& kernel, Extent extent) const {
-    PerAxis<Range> box;
-    for (int axis = 0; axis < kAxes; ++axis)
-      box[axis].end = extent(*shapes_[axis], layer_, kernel, axis);
-    return box;
-  }
-
-  Int load_input(Int channels, Int times) {
-    return move(layer_.input_box(groups_, pixels(reader_, inputs_of), {0, channels}),
-                hardware_.array.format, times);
-  }
-
-  Int load_weights(Int channels, Int times) {
-    Int cycles = 0;
-    for (const auto& [kernel, filters] : *block_) {
-      cycles += move(layer_.weight_box(groups_, kernel, {0, channels}, filters),
-                     hardware_.array.format, times);
-    }
-    return cycles;
-  }
-
-  Int load_bias(Int times) {
-    if (!conv_.bias) return 0;
-    Int cycles = 0;
-    for (const Piece& piece : *block_) {
-      cycles += move(layer_.bias_box(groups_, piece.filters), Format::int32, times);
-    }
-    return cycles;
-  }
-
-  Int store(Int times) {
-    Int cycles = 0;
-    for (const auto& [kernel, filters] : *block_) {
-      Transfer box = layer_.output_box(groups_, kernel, pixels(kernel, outputs_of), filters);
-      if (conv_.bias) box.bias = Transfer::Bias{};
-      cycles += move(box, hardware_.output_format(), times);
-    }
-    return cycles;
-  }
-
-  const Schedule& schedule_;
-  const LoweredLayer& layer_;
-  const Convolution& conv_;
-  const Mapping& mapping_;
-  const Hardware& hardware_;
-  Counters counters_;
-
-  // The tile in hand.
-  SubKernel reader_;
-  Range groups_;
-  PerAxis<const TileShape*> shapes_{};
-  const Block* block_ = nullptr;
+  DmaCost dma_;
+  Int period_;
+  StepRule rule_;
+  std::unordered_map<Key, Pipeline, boost::hash<Key>> nodes_;
+  std::unordered_map<std::pair<const Move*, Int>, Traffic, boost::hash<std::pair<const Move*, Int>>>
+      moves_;
 };
 
 }  // namespace
 
-Counters schedule_cost(const Schedule& schedule, const Hardware& hardware) {
-  return Walk(schedule, hardware).run();
+Counters schedule_cost(const RoundTree& tree) {
+  Timer timer(tree.hardware(), tree.buffering(), tree.sharing());
+  const StepTotals totals = timer.time(tree.root(), {}, false).totals();
+  Counters counters = tree.counters();
+  counters.cycles = totals.cycles;
+  counters.dram_read_bytes = totals.read_bytes;
+  counters.dram_write_bytes = totals.write_bytes;
+  counters.command_bytes = totals.command_bytes;
+  return counters;
 }
 
 }  // namespace systole

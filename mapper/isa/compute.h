@@ -54,6 +54,8 @@ struct Pitches {
   Int group = 0;
   PerAxis<Int> axes{};
   Int channel = 0;  // of weights only; in the other tiles, channels and filters are neighbours
+
+  bool operator==(const Pitches&) const = default;
 };
 
 // A dense sub-convolution between tiles in the scratchpad.

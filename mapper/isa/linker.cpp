@@ -9,9 +9,37 @@ namespace {
 
 constexpr Int kPageBytes = 4096;
 
-// Overwrites a command's output tile with zeros. A dense tile is taken as rows as wide as the
-// array.
-Compute emptying(const Compute& command, const ArrayConfig& array) {
+bool reaches_each_sum_once(const Compute& command) {
+  return command.macs() > 0 && std::ranges::all_of(command.axes, [](const ComputeAxis& axis) {
+           return !axis.lanes_overlap() && axis.real_outputs() == axis.output.extent;
+         });
+}
+
+// The products that stand for a compute.
+void add_products(const Compute& command, const ArrayConfig& array,
+                  std::vector<Compute>& products) {
+  const bool empties = !command.accumulate && !command.overwrite;
+  const bool overwrites = command.overwrite || (empties && reaches_each_sum_once(command));
+  if (empties && !overwrites && command.output_pixels() > 0) {
+    products.push_back(zeros_for(command, array));
+  }
+  if (command.macs() == 0) return;
+  Compute& product = products.emplace_back(command);
+  product.overwrite = overwrites;
+  product.accumulate = !overwrites;
+}
+
+template <typename Command>
+std::vector<Command> queueful(const std::vector<Command>& commands, Int first) {
+  const Int size = std::ssize(commands);
+  return {commands.begin() + std::min(first, size),
+          commands.begin() + std::min(first + kQueueDepth, size)};
+}
+
+}  // namespace
+
+// A dense tile is taken as rows as wide as the array.
+Compute zeros_for(const Compute& command, const ArrayConfig& array) {
   const Int groups = command.repeats * command.groups;
   const Int sums = command.output_pixels() * groups * command.filters;
   Compute zeros{
@@ -33,34 +61,6 @@ Compute emptying(const Compute& command, const ArrayConfig& array) {
   zeros.filters = command.filters;
   zeros.output = command.output;
   return zeros;
-}
-
-bool reaches_each_sum_once(const Compute& command) {
-  return command.macs() > 0 && std::ranges::all_of(command.axes, [](const ComputeAxis& axis) {
-           return !axis.lanes_overlap() && axis.real_outputs() == axis.output.extent;
-         });
-}
-
-template <typename Command>
-std::vector<Command> queueful(const std::vector<Command>& commands, Int first) {
-  const Int size = std::ssize(commands);
-  return {commands.begin() + std::min(first, size),
-          commands.begin() + std::min(first + kQueueDepth, size)};
-}
-
-}  // namespace
-
-void add_products(const Compute& command, const ArrayConfig& array,
-                  std::vector<Compute>& products) {
-  const bool empties = !command.accumulate && !command.overwrite;
-  const bool overwrites = command.overwrite || (empties && reaches_each_sum_once(command));
-  if (empties && !overwrites && command.output_pixels() > 0) {
-    products.push_back(emptying(command, array));
-  }
-  if (command.macs() == 0) return;
-  Compute& product = products.emplace_back(command);
-  product.overwrite = overwrites;
-  product.accumulate = !overwrites;
 }
 
 Linker::Linker(const Program& program, const Hardware& hardware)

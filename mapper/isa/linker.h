@@ -23,8 +23,8 @@ struct LinkedStep {
   std::vector<Packed> newly_packed;
 };
 
-// The products that stand for a compute. Emptying sums is a product too, of nothing but padding.
-void add_products(const Compute& command, const ArrayConfig& array, std::vector<Compute>& products);
+// The product, of nothing but padding, that overwrites a command's output tile with zeros.
+Compute zeros_for(const Compute& command, const ArrayConfig& array);
 
 // Turns a valid program's steps into the machine's, and gives everything its place in DRAM: the
 // four regions on pages of their own from address 0, and then blocks and packed boxes as they are

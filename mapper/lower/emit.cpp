@@ -19,9 +19,7 @@ std::vector<std::vector<Block>> nests_of(const Schedule& schedule) {
           block[0].kernel = schedule.layer().sub_kernel(series.first_sub_kernel + repeat);
         for (Int i = 0; i < run.count; ++i) {
           nests.back().push_back(block);
-          for (Piece& piece : block) {
-            piece.filters = {piece.filters.end, piece.filters.end + piece.filters.size()};
-          }
+          advance(block);
         }
       }
     }
@@ -40,14 +38,15 @@ Range nth_tile(Int index, Int size, Int whole) {
 // Single buffering is the same with an empty round after each real one.
 class StepEmitter {
  public:
-  StepEmitter(const Convolution& conv, Mapping mapping, Format format)
-      : mapping_(std::move(mapping)),
+  StepEmitter(const Convolution& conv, Mapping mapping, Hardware hardware)
+      : hardware_(std::move(hardware)),
+        mapping_(std::move(mapping)),
         layer_(conv, mapping_.lowering, mapping_.scatter_axes),
         schedule_(layer_, mapping_),
         nests_(nests_of(schedule_)),
-        emitter_(schedule_, format) {}
+        emitter_(schedule_, hardware_) {}
 
-  Int scratchpad_bytes(Format format) const { return schedule_.scratchpad_bytes(format); }
+  const BankPlan& plan() const { return emitter_.plan(); }
 
   bool next(Step& step) {
     do {
@@ -60,7 +59,7 @@ class StepEmitter {
       step.transfers.insert(step.transfers.end(), coming.loads.begin(), coming.loads.end());
       step.computes = std::move(present_.computes);
       last_ = std::exchange(present_, std::move(coming));
-    } while (step.transfers.empty() && step.computes.empty());
+    } while (step.transfers.empty() && step.computes.empty() && present_.computes.empty());
     return true;
   }
 
@@ -94,6 +93,7 @@ class StepEmitter {
     return tile;
   }
 
+  Hardware hardware_;
   Mapping mapping_;
   LoweredLayer layer_;
   Schedule schedule_;
@@ -108,17 +108,20 @@ class StepEmitter {
 
 }  // namespace
 
-Program emit(const Convolution& conv, const Mapping& mapping, Format format, const Finish& finish) {
+Program emit(const Convolution& conv, const Mapping& mapping, const Hardware& hardware,
+             const Finish& finish) {
+  const BankPlan plan = StepEmitter(conv, mapping, hardware).plan();
   return {
       {conv.input_elements(), conv.weight_elements(), conv.bias_elements(), conv.output_elements()},
-      StepEmitter(conv, mapping, format).scratchpad_bytes(format),
+      plan.end,
       finish,
       [=]() -> StepReader {
-        return [emitter = std::make_shared<StepEmitter>(conv, mapping, format)](Step& step) {
+        return [emitter = std::make_shared<StepEmitter>(conv, mapping, hardware)](Step& step) {
           return emitter->next(step);
         };
       },
-      !conv.matmul};
+      !conv.matmul,
+      plan.sharing};
 }
 
 }  // namespace systole

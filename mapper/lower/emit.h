@@ -7,6 +7,7 @@
 namespace systole {
 
 // The program of a mapping that suits the layer.
-Program emit(const Convolution& conv, const Mapping& mapping, Format format, const Finish& finish);
+Program emit(const Convolution& conv, const Mapping& mapping, const Hardware& hardware,
+             const Finish& finish);
 
 }  // namespace systole

@@ -141,13 +141,16 @@ void LoweredAxis::lower_lanes(const ConvAxis& axis, Int fold) {
 
 void LoweredAxis::classify() {
   std::map<std::tuple<Int, Int, Int>, Int> known;
+  Int reached = 0;
   for (const ComputeAxis& phase : phases_) {
+    if (phase.taps > 0 && !phase.lanes_overlap()) reached += phase.real_outputs();
     const auto [found, is_new] =
         known.try_emplace({phase.positions, phase.taps, phase.input.origin}, classes_.size());
     if (is_new) classes_.push_back({std::ssize(class_of_), 0});
     ++classes_[found->second].count;
     class_of_.push_back(found->second);
   }
+  reaches_once_ = reached == outputs_;
 }
 
 void LoweredAxis::find_interior() {

@@ -64,6 +64,9 @@ class LoweredAxis {
   Range inputs(Range outputs) const;  // of all phases
   // A phase at those positions, with indices relative to a tile of these inputs and outputs.
   ComputeAxis in_tile(Int phase, Range inputs, Range outputs) const;
+  TileShape shape(Range outputs) const;
+  // Whether the phases together reach each output, and by just one position and lane.
+  bool reaches_each_output_once() const { return reaches_once_; }
 
   // All tiles of `size` cells in order, with equal neighbours merged. Takes time for the tiles at
   // the edges only.
@@ -83,7 +86,6 @@ class LoweredAxis {
   Range inner_tiles(Int size) const {
     return {ceil_div(interior_.begin, size), interior_.end / size};
   }
-  TileShape shape(Range outputs) const;
   TileShape least_between(TileShape first, const TileShape& last) const;
 
   Int outputs_;
@@ -94,6 +96,7 @@ class LoweredAxis {
   std::vector<ComputeAxis> phases_;
   std::vector<PhaseClass> classes_;
   std::vector<Int> class_of_;
+  bool reaches_once_ = true;
   Range interior_;  // the cells that no edge of the layer cuts
 };
 

@@ -116,6 +116,11 @@ Int LoweredLayer::stored_taps(const SubKernel& kernel) const {
   return product(axes_, [](const LoweredAxis& axis) { return axis.taps().size(); });
 }
 
+bool LoweredLayer::reaches_each_output_once(const SubKernel& kernel) const {
+  if (kernel) return class_of(*kernel).taps > 0;
+  return std::ranges::all_of(axes_, &LoweredAxis::reaches_each_output_once);
+}
+
 Transfer LoweredLayer::input_box(Range groups, const PerAxis<Range>& inputs, Range channels) const {
   PerAxis<Slice> pixels{};
   for (int axis = 0; axis < kAxes; ++axis) {

@@ -41,6 +41,12 @@ class LoweredLayer {
   const KernelClass& class_of(const PerAxis<Int>& phases) const;
   Int class_runs() const;  // of neighbouring sub-kernels of one class; an upper limit
   Int stored_taps(const SubKernel& kernel) const;
+  // If so, the first round of a tile overwrites its sums, which then need not be emptied.
+  bool reaches_each_output_once(const SubKernel& kernel) const;
+  // The inputs along an axis that one sub-kernel, or all, read for some outputs.
+  Range inputs(int axis, const SubKernel& kernel, Range outputs) const {
+    return kernel ? axes_[axis].inputs((*kernel)[axis], outputs) : axes_[axis].inputs(outputs);
+  }
 
   // The DRAM side of a tile's transfer. Inputs are counted in each axis's view; the outputs of one
   // sub-kernel are counted in its positions.

@@ -46,6 +46,7 @@ struct Mapping {
   Buffering buffering = Buffering::twofold;
   Tile tile;
   std::vector<Int> filters{1};  // in a round, for each sub-kernel; or one count for all
+  bool padding = false;         // whether tiles get the pitches that avoid conflicts
 
   auto operator<=>(const Mapping&) const = default;
 };

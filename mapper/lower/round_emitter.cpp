@@ -3,115 +3,142 @@
 #include <utility>
 
 namespace systole {
+namespace {
 
-// Sums and the bias come first, which keeps them aligned.
-RoundEmitter::RoundEmitter(const Schedule& schedule, Format format)
-    : schedule_(schedule), layer_(schedule.layer()), width_(bytes_of(format)) {
-  const Footprint<Int> bytes = schedule.footprint(format);
-  const Footprint<Int> count = schedule.slots();
-  output_ = {0, bytes.output, count.output};
-  bias_ = {output_.end(), bytes.bias, count.bias};
-  input_ = {bias_.end(), bytes.input, count.input};
-  weight_ = {input_.end(), bytes.weight, count.weight};
+void add_load(Round& round, Transfer load, Int address) {
+  if (load.elements() == 0) return;
+  load.address = address;
+  round.loads.push_back(std::move(load));
 }
+
+// Dense strides are left at 0, which keeps a program's text short.
+void drop_dense_strides(Compute& command) {
+  const Compute given = command;
+  const auto try_without = [&](Int& stride, Pitches (Compute::*pitches)() const) {
+    const Int kept = std::exchange(stride, 0);
+    if ((command.*pitches)() != (given.*pitches)()) stride = kept;
+  };
+  for (Int& stride : command.input.outer_strides) try_without(stride, &Compute::input_pitches);
+  for (Int& stride : command.output.outer_strides) try_without(stride, &Compute::output_pitches);
+  auto& [group, taps, channel] = command.weight_strides;
+  for (Int* stride : {&group, &taps[0], &taps[1], &taps[2], &taps[3], &channel}) {
+    try_without(*stride, &Compute::weight_pitches);
+  }
+}
+
+}  // namespace
+
+void lay_on(const PieceTiles& tiles, const Piece& piece, Int channels, Compute& command) {
+  for (ComputeAxis& axis : command.axes) {
+    if (!piece.kernel) break;
+    axis.weight = {.extent = axis.taps};
+    axis.output = {.extent = axis.positions};
+  }
+  command.channels = channels;
+  command.filters = piece.filters.size();
+  command.set_pitches(tiles.input.pitches, tiles.weight.pitches, tiles.output.pitches);
+}
+
+Compute emptying(Int address, Int sums) {
+  Compute command;
+  command.axes.back().taps = 0;
+  command.axes.back().output.extent = sums;
+  command.output.address = address;
+  return command;
+}
+
+RoundEmitter::RoundEmitter(const Schedule& schedule, const Hardware& hardware)
+    : schedule_(schedule),
+      layer_(schedule.layer()),
+      geometry_(hardware),
+      layouts_(schedule, hardware.array, geometry_),
+      bytes_(layouts_.footprint()),
+      plan_(bytes_, schedule.slots(), schedule.mapping().buffering, geometry_) {}
 
 Round RoundEmitter::emit(const RoundTile& tile) {
   const Convolution& conv = layer_.conv();
   const bool new_sums = tile.channels.begin == 0;
   const bool new_input = tile.first_block || !schedule_.keeps_input();
   const bool new_weights = tile.first_spatial || !schedule_.keeps_weights();
-  const bool new_bias =
-      new_sums && (tile.first_spatial || schedule_.mapping().order == Order::input_resident);
-  if (new_sums) output_.advance();
-  if (new_input) input_.advance();
-  if (new_weights) weight_.advance();
-  if (new_bias) bias_.advance();
+  Placed placed{plan_.input.address(turns_.input += new_input),
+                plan_.weight.address(turns_.weight += new_weights),
+                plan_.sums.address(turns_.output += new_sums)};
+  Int bias_address = placed.output + bytes_.output;
 
-  Round round;
-  const SubKernel reader = schedule_.reader(tile.block);
+  RoundShape shape{tile.groups.size(), tile.channels.size(), {}, schedule_.reader(tile.block)};
+  PerAxis<TileShape> pixels;
   PerAxis<Range> inputs;
   for (int axis = 0; axis < kAxes; ++axis) {
     const LoweredAxis& lowered = layer_.axes()[axis];
-    inputs[axis] = reader ? lowered.inputs((*reader)[axis], tile.outputs[axis])
-                          : lowered.inputs(tile.outputs[axis]);
+    shape.pixels[axis] = &(pixels[axis] = lowered.shape(tile.outputs[axis]));
+    inputs[axis] = layer_.inputs(axis, shape.reader, tile.outputs[axis]);
   }
+  Round round;
+  const TileLayout input = layouts_.input(shape);
   if (new_input) {
-    add_load(round, layer_.input_box(tile.groups, inputs, tile.channels), input_.address());
+    add_load(round, layouts_.pitched(layer_.input_box(tile.groups, inputs, tile.channels), input),
+             placed.input);
   }
 
-  Placed placed{weight_.address(), output_.address()};
-  Int bias_address = bias_.address();
   for (const Piece& piece : tile.block) {
-    const Transfer weights =
-        layer_.weight_box(tile.groups, piece.kernel, tile.channels, piece.filters);
-    if (new_weights) add_load(round, weights, placed.weight);
+    const PieceTiles tiles{input, layouts_.weight(shape, piece), layouts_.output(shape, piece)};
+    if (new_weights) {
+      const Transfer box =
+          layer_.weight_box(tile.groups, piece.kernel, tile.channels, piece.filters);
+      add_load(round, layouts_.pitched(box, tiles.weight), placed.weight);
+    }
 
     PerAxis<Range> outputs = tile.outputs;
     for (int axis = 0; piece.kernel && axis < kAxes; ++axis) {
       outputs[axis] = layer_.axes()[axis].positions((*piece.kernel)[axis], outputs[axis]);
     }
-    Transfer store = layer_.output_box(tile.groups, piece.kernel, outputs, piece.filters);
+    Transfer store = layouts_.pitched(
+        layer_.output_box(tile.groups, piece.kernel, outputs, piece.filters), tiles.output);
     store.address = placed.output;
     if (conv.bias) {
       const Transfer bias = layer_.bias_box(tile.groups, piece.filters);
-      if (new_bias) add_load(round, bias, bias_address);
+      if (new_sums) add_load(round, bias, bias_address);
       store.bias = {bias_address, bias.elements()};
       bias_address += bias.elements() * kSumBytes;
     }
     if (store.elements() > 0) {
-      add_computes(round, tile, inputs, piece, placed);
+      add_computes(round, tile, inputs, piece, tiles, placed);
       if (tile.channels.end == conv.channels) round.stores.push_back(store);
     }
-    placed.weight += weights.elements() * width_;
-    placed.output += store.elements() * kSumBytes;
+    placed.weight += tiles.weight.span * geometry_.operand_bytes;
+    placed.output += tiles.output.span * kSumBytes;
   }
   return round;
 }
 
-void RoundEmitter::add_load(Round& round, Transfer load, Int address) {
-  if (load.elements() == 0) return;
-  load.address = address;
-  round.loads.push_back(std::move(load));
-}
-
-// A tile keeps the order of axes that its tensor has in DRAM.
-Compute::Tile RoundEmitter::layout(Int address, Int pixels, Int groups, Int run) const {
-  if (layer_.conv().matmul) return {address, run, pixels * run};
-  return {address, groups * run, run};
-}
-
 void RoundEmitter::add_computes(Round& round, const RoundTile& tile, const PerAxis<Range>& inputs,
-                                const Piece& piece, Placed placed) const {
-  const Int groups = tile.groups.size();
-  const Int fused = schedule_.mapping().fused_groups;
+                                const Piece& piece, const PieceTiles& tiles, Placed placed) const {
+  const bool new_sums = tile.channels.begin == 0;
+  const bool overwrites = new_sums && layer_.reaches_each_output_once(piece.kernel);
+  if (new_sums && !overwrites) round.computes.push_back(emptying(placed.output, tiles.output.span));
+
   for (Int index = 0; index < (piece.kernel ? 1 : layer_.sub_kernels()); ++index) {
     const PerAxis<Int> phases = piece.kernel.value_or(layer_.sub_kernel(index));
     Compute command;
     for (int axis = 0; axis < kAxes; ++axis) {
-      ComputeAxis& part = command.axes[axis];
-      part = layer_.axes()[axis].in_tile(phases[axis], inputs[axis], tile.outputs[axis]);
-      if (piece.kernel) {  // its own weights and outputs are dense
-        part.weight = {.extent = part.taps};
-        part.output = {.extent = part.positions};
-      }
+      command.axes[axis] =
+          layer_.axes()[axis].in_tile(phases[axis], inputs[axis], tile.outputs[axis]);
     }
-    command.channels = tile.channels.size();
-    command.filters = piece.filters.size();
-    command.accumulate = index > 0 || tile.channels.begin > 0;
-    if (command.accumulate && command.macs() == 0) continue;
-
-    const Int pixels = product(inputs, [](Range range) { return range.size(); });
-    const Int group_weight_bytes = command.weight_span() * width_;
-    command.input = layout(input_.address(), pixels, groups, command.channels);
+    lay_on(tiles, piece, tile.channels.size(), command);
+    if (command.macs() == 0) continue;
+    drop_dense_strides(command);
+    command.overwrite = overwrites;
+    command.accumulate = !overwrites;
+    command.input.address = placed.input;
     command.weight_address = placed.weight;
-    command.output = layout(placed.output, command.output_pixels(), groups, command.filters);
-    for (Int group = 0; group < groups; group += fused) {
-      Compute& some = round.computes.emplace_back(command);
-      some.groups = std::min(fused, groups - group);
-      if (pixels > 0) some.input.address += group * command.input.group_stride * width_;
-      some.weight_address += group * group_weight_bytes;
-      some.output.address += group * command.output.group_stride * kSumBytes;
-    }
+    command.output.address = placed.output;
+    for_each_length(tile.groups.size(), schedule_.mapping().fused_groups, [&](Int fused, Int sets) {
+      command.groups = fused;
+      command.repeats = sets;
+      round.computes.push_back(command);
+      command = command.repeat(sets, geometry_.operand_bytes);
+      if (tiles.input.span == 0) command.input.address = placed.input;
+    });
   }
 }
 

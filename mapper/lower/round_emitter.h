@@ -1,8 +1,7 @@
 #pragma once
 
-#include <map>
-
-#include "mapper/lower/schedule.h"
+#include "mapper/lower/placement.h"
+#include "mapper/lower/tile_layout.h"
 
 namespace systole {
 
@@ -22,36 +21,43 @@ struct Round {
   std::vector<Transfer> stores;
 };
 
+// A piece's three tiles.
+struct PieceTiles {
+  TileLayout input, weight, output;
+};
+
+// Gives a sub-convolution's axes their tiles. A sub-kernel that is a piece of its own has dense
+// weights and outputs.
+void lay_on(const PieceTiles& tiles, const Piece& piece, Int channels, Compute& command);
+
+// The command that only empties so many sums.
+Compute emptying(Int address, Int sums);
+
 // Turns a schedule's tiles, taken in order, into commands, and gives them their addresses.
 class RoundEmitter {
  public:
-  RoundEmitter(const Schedule& schedule, Format format);
+  // Keeps references.
+  RoundEmitter(const Schedule& schedule, const Hardware& hardware);
 
+  const BankPlan& plan() const { return plan_; }
   Round emit(const RoundTile& tile);
 
  private:
-  // The one or two places of a tensor in the scratchpad, which its tiles take in turn.
-  struct Slots {
-    Int base = 0, bytes = 0, count = 1, turns = -1;
-
-    void advance() { ++turns; }
-    Int address() const { return base + turns % count * bytes; }
-    Int end() const { return base + count * bytes; }
-  };
   // The addresses of a piece's tiles.
   struct Placed {
-    Int weight, output;
+    Int input, weight, output;
   };
 
-  void add_load(Round& round, Transfer load, Int address);
   void add_computes(Round& round, const RoundTile& tile, const PerAxis<Range>& inputs,
-                    const Piece& piece, Placed placed) const;
-  Compute::Tile layout(Int address, Int pixels, Int groups, Int run) const;
+                    const Piece& piece, const PieceTiles& tiles, Placed placed) const;
 
   const Schedule& schedule_;
   const LoweredLayer& layer_;
-  Int width_;
-  Slots output_, bias_, input_, weight_;
+  Geometry geometry_;
+  TileLayouts layouts_;
+  Footprint<Int> bytes_;
+  BankPlan plan_;
+  Footprint<Int> turns_{-1, -1, -1, -1};  // the tiles so far of each tensor
 };
 
 }  // namespace systole

@@ -171,16 +171,14 @@ Footprint<Int> Schedule::slots() const {
   const Int output_tiles = rounds() / channel_tiles();
   const Int filter_tiles = group_tiles() * blocks();
   return {for_tiles(keeps_input() ? nests * group_tiles() * spatial_tiles() : rounds()),
-          for_tiles(keeps_weights() ? filter_tiles : rounds()),
-          for_tiles(mapping_.order == Order::weight_resident ? filter_tiles : output_tiles),
+          for_tiles(keeps_weights() ? filter_tiles : rounds()), for_tiles(output_tiles),
           for_tiles(output_tiles)};
 }
 
-Int Schedule::scratchpad_bytes(Format format) const {
-  const Footprint<Int> bytes = footprint(format);
-  const Footprint<Int> count = slots();
-  return bytes.input * count.input + bytes.weight * count.weight + bytes.bias * count.bias +
-         bytes.output * count.output;
+void advance(Block& block) {
+  for (Piece& piece : block) {
+    piece.filters = {piece.filters.end, piece.filters.end + piece.filters.size()};
+  }
 }
 
 Int inputs_of(const TileShape& shape, const LoweredLayer& layer, const SubKernel& kernel,

@@ -14,6 +14,9 @@ struct Piece {
 // The pieces of one round.
 using Block = boost::container::small_vector<Piece, 1>;
 
+// Moves each piece on to its next filters.
+void advance(Block& block);
+
 // Blocks that differ only in that each takes the filters after those of the one before.
 struct BlockRun {
   Block first;
@@ -53,10 +56,9 @@ class Schedule {
   bool keeps_input() const;
   bool keeps_weights() const;
 
-  Footprint<Int> footprint(Format format) const;
+  Footprint<Int> footprint(Format format) const;  // without padding
   // 2 for a tensor that is double-buffered and has more than one tile, else 1.
   Footprint<Int> slots() const;
-  Int scratchpad_bytes(Format format) const;
 
  private:
   void add_series_together();

@@ -2,7 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "mapper/cost/timing.h"
+#include "mapper/cost/array_cost.h"
 #include "mapper/search/lower_bound.h"
 
 namespace systole {
@@ -12,6 +12,11 @@ inline Int to_count(double value) {
   return static_cast<Int>(std::min(value * (1 - 1e-12) + 0.999, 0x1p60));
 }
 
+inline Footprint<Int> to_count(const Footprint<double>& bytes) {
+  return {to_count(bytes.input), to_count(bytes.weight), to_count(bytes.bias),
+          to_count(bytes.output)};
+}
+
 // The bound of one box, in three parts with a file each: the array's work, the transfers, and the
 // time that follows from both. Every figure is at most that of each mapping in the box.
 class BoxBound {
@@ -19,8 +24,10 @@ class BoxBound {
   BoxBound(const LowerBound& of, const Box& box) : of_(of), box_(box) {}
 
   Footprint<double> footprint() const;
+  // These three come in this order.
+  void find_sharing(const Footprint<double>& need);
   void add_array_work();
-  void add_transfers();  // after the array's work
+  void add_transfers();
   Counters counters() const;
 
  private:
@@ -29,7 +36,7 @@ class BoxBound {
   using Kernel = LoweredLayer::KernelClass;
   using Views = PerAxis<const AxisTotals*>;
 
-  // Transfers: their cycles on the bus, and the steps that have some.
+  // Moves and commands: their cycles on the DMA, and the steps that have some.
   struct Traffic {
     double bus = 0;
     double steps = 0;
@@ -56,6 +63,8 @@ class BoxBound {
     double quiet_array = 0;  // in the steps that neither store split sums nor load a kept input
     Traffic loads, stores;
     double operand_bytes = 0;  // inputs and weights that `loads` writes to the scratchpad
+    double operand_moves = 0;
+    double computes = 0, busy_rounds = 0;
   };
 
   static constexpr auto kInputs = &AxisTotals::inputs;
@@ -81,8 +90,9 @@ class BoxBound {
   double fill_drain_cycles(double rounds, double passes) const {
     return fill_drain(hardware_.array) * (hardware_.array.overlap ? rounds : passes);
   }
-  Traffic traffic(double bytes, double transfers) const {
-    return {std::max(bytes * cycles_per_byte_, transfers), transfers};
+  // What the array spends besides its beats and its waits for the scratchpad.
+  double idle_cycles(double rounds, double passes) const {
+    return fill_drain_cycles(rounds, passes) + start_up(hardware_.array) * rounds;
   }
 
   // box_bound_array.cpp
@@ -91,20 +101,26 @@ class BoxBound {
   FoldTotals fold_positions(const Kernel& kernel, const Views& own, double tiles) const;
   void add_exact_folds(FoldTotals& totals, const Kernel& kernel, int axis, Int positions,
                        double count) const;
+  double waits(const std::array<FoldTotals, 3>& folds) const;
   void add_command(const CommandClass& command);
+  void add_emptying(const PieceClass& piece, PieceWork& to);
 
   // box_bound_transfers.cpp
   double activation_bytes(const Views& own, Extents AxisTotals::*tensor, const Extents& group_loop,
-                          const Extents& channel_loop, double element_bytes, bool strided) const;
+                          const Extents& channel_loop, double element_bytes, Int step) const;
+  double accesses(double bytes, double dram_bytes, Int unit) const;
+  Traffic add_loads(double bytes, double dram_bytes, double moves);
   Traffic add_inputs(const Views& own, double times, double& operand_bytes);
+  Traffic add_stores(const PieceClass& piece, double moves);
   void add_transfers(const PieceClass& piece, PieceWork& to);
 
   // box_bound_time.cpp
   double cycles_of(Traffic some) const;
-  double cycles_of(double bytes) const;
+  double first_load() const;
+  double last_store() const;
   Traffic stores_beside(std::size_t piece) const;
   Traffic loads_beside(std::size_t piece) const;
-  double class_cycles(std::size_t piece, double first_load, double last_store) const;
+  double class_cycles(std::size_t piece, double first, double last) const;
   double exposed_tail() const;
   double cycles() const;
 
@@ -118,7 +134,7 @@ class BoxBound {
   const SplitTotals& filters_ = of_.filters_[box_.sizes[kFilterSize]];
   const double width_ = bytes_of(hardware_.array.format);
   const double output_width_ = bytes_of(hardware_.output_format());
-  const double cycles_per_byte_ = 1 / hardware_.dram.bandwidth.per_cycle();
+  const DmaRates& rates_ = of_.rates_;
   const bool whole_channels_ = channels_.operands.tiles == 1;
   const bool keeps_input_ = whole_channels_ && box_.order == Order::input_resident;
   const bool keeps_weights_ = whole_channels_ && box_.order == Order::weight_resident;
@@ -126,9 +142,11 @@ class BoxBound {
   const bool together_ = of_.pieces_[0].kernel == nullptr;
   const Views all_ = views(nullptr);
 
-  double beats_ = 0, passes_ = 0, busy_rounds_ = 0, last_beats_ = 0;
+  Sharing sharing_;
+  double beats_ = 0, waits_ = 0, passes_ = 0, busy_rounds_ = 0, last_beats_ = 0;
   double macs_ = 0, input_reads_ = 0, weight_reads_ = 0, sums_ = 0;
   double read_bytes_ = 0, write_bytes_ = 0, loaded_bytes_ = 0;
+  double accesses_ = 0, moves_ = 0;
   boost::container::small_vector<PieceWork, 8> work_;
   Traffic kept_inputs_;  // those that all pieces share
 };

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "mapper/lower/placement.h"
 #include "mapper/search/box_bound.h"
 
 namespace systole {
@@ -21,6 +22,20 @@ Footprint<double> BoxBound::footprint() const {
   Footprint<double> most;
   for (const PieceClass& piece : of_.pieces_) most.cover(bytes_of_tile(piece, &Extents::largest));
   return most;
+}
+
+// The smallest tiles in the fewest slots share the least.
+void BoxBound::find_sharing(const Footprint<double>& need) {
+  const auto slots = [this](bool several) -> Int {
+    return box_.buffering == Buffering::twofold && several ? 2 : 1;
+  };
+  const bool pixels = over(all_, &AxisTotals::tiles) > 1, groups = groups_.operands.tiles > 1;
+  const bool blocks = !together_ || filters_.operands.tiles > 1;
+  const bool outputs = pixels || groups || blocks, rounds = outputs || !whole_channels_;
+  const Footprint<Int> count{
+      slots(keeps_input_ ? pixels || groups || (own_inputs_ && !together_) : rounds),
+      slots(keeps_weights_ ? groups || blocks : rounds), 0, slots(outputs)};
+  sharing_ = BankPlan(to_count(need), count, box_.buffering, of_.geometry_).sharing;
 }
 
 // Each loop has a least number of tiles, but those of all loops may not fit together. The largest
@@ -53,17 +68,17 @@ FoldTotals BoxBound::fold_positions(const Kernel& kernel, const Views& own, doub
   const bool streamed = array.dataflow == Dataflow::ws;
   const double padded_to = array.overlap ? array.rows : 0;
   if (streamed && over(own, &AxisTotals::fewest_positions) >= padded_to) {
-    return {tiles, positions, last};
+    return {positions, tiles, positions, last};
   }
   if (box_.has_one_spatial_tile()) {
-    FoldTotals exact{0, 0, last};
+    FoldTotals exact{positions, 0, 0, last};
     add_exact_folds(exact, kernel, 0, 1, 1);
     return exact;
   }
-  if (streamed) return {tiles, std::max(positions, tiles * padded_to), last};
+  if (streamed) return {positions, tiles, std::max(positions, tiles * padded_to), last};
   const double blocks =
       std::max(tiles, positions / (array.dataflow == Dataflow::os ? array.rows : array.cols));
-  return {blocks, blocks, last};
+  return {positions, blocks, blocks, last};
 }
 
 void BoxBound::add_exact_folds(FoldTotals& totals, const Kernel& kernel, int axis, Int positions,
@@ -81,6 +96,19 @@ void BoxBound::add_exact_folds(FoldTotals& totals, const Kernel& kernel, int axi
   }
 }
 
+// A port has a line for each index of the dimension that goes by, in each block of the other two.
+double BoxBound::waits(const std::array<FoldTotals, 3>& folds) const {
+  if (!sharing_.operands && !sharing_.one_port) return 0;
+  const Placement place = placement(hardware_.array.dataflow);
+  const auto of = [&](Dimension dimension) { return folds[static_cast<int>(dimension)]; };
+  const double in_time = of(place.rows).blocks * of(place.time).size;
+  const double by_row = of(place.rows).size * of(place.time).blocks;
+  const bool sums_stay = hardware_.array.dataflow == Dataflow::os;
+  return of(place.cols).blocks *
+         (sharing_.operands * (sums_stay ? in_time : by_row) +
+          (sharing_.sums + sharing_.one_port) * (sums_stay ? by_row : in_time));
+}
+
 void BoxBound::add_command(const CommandClass& command) {
   const Kernel& kernel = *command.kernel;
   const Views own = views(&kernel);
@@ -95,7 +123,9 @@ void BoxBound::add_command(const CommandClass& command) {
   const FoldTotals& n = (*command.n)[box_.sizes[kFilterSize]];
   const double beats = command.count * m.beats * k.beats * n.beats;
   const double passes = command.count * m.blocks * k.blocks * n.blocks;
+  const double waiting = command.count * waits({m, k, n});
   beats_ += beats;
+  waits_ += waiting;
   passes_ += passes;
 
   const double in_groups = command.count * command.fused;
@@ -110,26 +140,59 @@ void BoxBound::add_command(const CommandClass& command) {
   if (command.fused == of_.family_.fused_groups) {
     rounds = std::max(least.rounds, tiles * groups_.operands.tiles * channels_.operands.tiles *
                                         filters_.operands.tiles);
+    piece.computes += kernel.count * rounds;
     rounds = together_ ? std::max(rounds - busy_rounds_, 0.0) : kernel.count * rounds;
     const double last_commands = std::floor(groups_.operands.last / command.fused) *
                                  (together_ ? kernel.count : &kernel == of_.last_kernel_);
     last_beats_ += last_commands * m.last_beats * k.last_beats * n.last_beats;
   }
   busy_rounds_ += rounds;
-  piece.array += beats + fill_drain_cycles(rounds, passes);
+  piece.busy_rounds += rounds;
+  piece.array += beats + waiting + idle_cycles(rounds, passes);
 
   const FoldTotals& cut = whole_channels_ ? n : k;
   const FoldTotals& other = whole_channels_ ? k : n;
   const double cuts = (whole_channels_ ? filters_ : channels_).operands.tiles;
+  const FoldTotals quiet{cut.quiet_size, cut.quiet_blocks};
   piece.quiet_array +=
-      command.count * m.beats * other.beats * cut.quiet_beats +
-      fill_drain_cycles(rounds * (1 - 1 / cuts),
-                        command.count * m.blocks * other.blocks * cut.quiet_blocks);
+      command.count * (m.beats * other.beats * cut.quiet_beats +
+                       (whole_channels_ ? waits({m, k, quiet}) : waits({m, quiet, n}))) +
+      idle_cycles(rounds * (1 - 1 / cuts),
+                  command.count * m.blocks * other.blocks * cut.quiet_blocks);
+}
+
+// Zeros go in as whole lines, under every dataflow.
+void BoxBound::add_emptying(const PieceClass& piece, PieceWork& to) {
+  const Views own = views(piece.kernel);
+  const double sums =
+      piece.count * over(own, kOutputs, &Extents::sum) * conv_.groups * conv_.filters;
+  const double tiles = piece.count * over(own, kOutputs, &Extents::tiles) * groups_.operands.tiles *
+                       filters_.operands.tiles;
+  const ArrayConfig& array = hardware_.array;
+  const double lines = std::max(sums / array.cols, tiles);
+  const bool sums_stay = array.dataflow == Dataflow::os;
+  const double passes = sums_stay ? std::max(lines / array.rows, tiles) : tiles;
+  const double beats = array.overlap ? std::max(lines, passes * array.rows)
+                       : sums_stay   ? passes
+                                     : lines;
+  const double waiting = (sharing_.sums + sharing_.one_port) * lines;
+  const double rounds = piece.taps == 0 ? tiles : 0;
+  beats_ += beats;
+  waits_ += waiting;
+  passes_ += passes;
+  busy_rounds_ += rounds;
+  macs_ += sums;
+  sums_ += sums;
+  to.computes += tiles;
+  to.array += beats + waiting + idle_cycles(rounds, passes);
 }
 
 void BoxBound::add_array_work() {
   work_.resize(of_.pieces_.size());
   for (const CommandClass& command : of_.commands_) add_command(command);
+  for (std::size_t i = 0; i < work_.size(); ++i) {
+    if (of_.pieces_[i].empties) add_emptying(of_.pieces_[i], work_[i]);
+  }
 }
 
 }  // namespace systole

@@ -6,18 +6,32 @@
 //
 // Taken one at a time, sub-kernels have turns: runs of rounds that compute nothing else.
 
-#include <cmath>
-
 #include "mapper/search/box_bound.h"
 
 namespace systole {
 
-double BoxBound::cycles_of(Traffic some) const {
-  return some.bus + hardware_.dram.latency * some.steps;
+double BoxBound::cycles_of(Traffic some) const { return some.bus + rates_.step * some.steps; }
+
+// The step before the first round.
+double BoxBound::first_load() const {
+  const Footprint<double> tile = bytes_of_tile(of_.pieces_[0], &Extents::first);
+  const double per_byte = std::max(rates_.byte, 1.0 / rates_.load_unit);
+  double cycles = tile.input > 0 && tile.weight > 0 ? rates_.compute : 0;
+  for (const double bytes : {tile.input, tile.weight, tile.bias}) {
+    if (bytes > 0) cycles += rates_.load + bytes * per_byte;
+  }
+  return cycles > 0 ? cycles + rates_.step : 0;
 }
 
-double BoxBound::cycles_of(double bytes) const {
-  return bytes > 0 ? cycles_of(traffic(bytes, 1)) : 0;
+// The step after the last.
+double BoxBound::last_store() const {
+  const double bias = (conv_.matmul ? 1 : groups_.outputs.last) * filters_.outputs.last;
+  const double bytes = over(views(of_.pieces_[of_.last_piece_].kernel), kOutputs, &Extents::last) *
+                       groups_.outputs.last * filters_.outputs.last * output_width_;
+  if (bytes == 0) return 0;
+  const double accesses =
+      (conv_.bias && bias > of_.geometry_.output_lanes ? 2 : 1) * bytes / rates_.store_unit;
+  return rates_.step + rates_.store + std::max(bytes * rates_.byte + rates_.turnaround, accesses);
 }
 
 // The stores in a class's steps. A turn leaves its last store, which is its smallest, to the next.
@@ -37,10 +51,9 @@ BoxBound::Traffic BoxBound::stores_beside(std::size_t piece) const {
 // The loads likewise. A turn's first ones lie in the turn before, so the most that they could take
 // is left out.
 BoxBound::Traffic BoxBound::loads_beside(std::size_t piece) const {
-  constexpr double kLoadsInRound = 3;  // each may be rounded up by a cycle
   if (keeps_input_ && !own_inputs_) return {};
   const PieceClass& kind = of_.pieces_[piece];
-  const auto padded = [&](double bytes) { return round_up(to_count(bytes), hardware_.dram.burst); };
+  const auto padded = [&](double bytes) { return bytes + 2.0 * (hardware_.dram.burst - 1); };
   const double inputs = product(own_inputs_ ? views(kind.kernel) : all_,
                                 [](const AxisTotals* view) { return -view->minus_first_inputs; });
   const double channel_bytes = largest_size(kChannelSize) * width_;
@@ -50,23 +63,26 @@ BoxBound::Traffic BoxBound::loads_beside(std::size_t piece) const {
                              (conv_.bias ? padded(filters * kSumBytes) : 0);
   const double groups = own_inputs_ ? largest_size(kGroupSize) : conv_.groups;
   const double turns = kind.count * (own_inputs_ ? 1 : groups_.operands.tiles);
-  const double first = kind.count * groups * group_bytes * cycles_per_byte_ + kLoadsInRound * turns;
+  const double per_byte = std::max(rates_.byte, 1.0 / rates_.load_unit);
+  const double first = kind.count * groups * group_bytes * per_byte +
+                       turns * (3 * (rates_.load + 1) + rates_.compute);
   const Traffic& own = work_[piece].loads;
   return {std::max(own.bus - first, 0.0), std::max(own.steps - turns, 0.0)};
 }
 
 // A class's steps under double buffering. The first class counts the layer's last store with its
 // own, and the last class the layer's first load.
-double BoxBound::class_cycles(std::size_t piece, double first_load, double last_store) const {
+double BoxBound::class_cycles(std::size_t piece, double first, double last) const {
   const PieceWork& own = work_[piece];
   const bool is_last = piece == of_.last_piece_;
-  const double head = is_last ? first_load : 0, tail = piece == 0 ? last_store : 0;
+  const double head = is_last ? first : 0, tail = piece == 0 ? last : 0;
   const Traffic stores = stores_beside(piece);
   double cycles = head + own.array + tail;
   if (!together_) cycles = std::max(cycles, head + cycles_of(stores | loads_beside(piece)));
   if (!whole_channels_) {
     // The step with the store also loads the second tile of channels.
-    const double loads = own.operand_bytes * channels_.second / conv_.channels * cycles_per_byte_;
+    const double loads = own.operand_bytes * channels_.second / conv_.channels * rates_.byte +
+                         own.operand_moves / channels_.operands.tiles * rates_.load;
     return std::max(cycles, head + own.quiet_array + cycles_of(stores) + loads);
   }
   return is_last ? std::max(cycles, own.quiet_array + cycles_of(kept_inputs_) + tail) : cycles;
@@ -78,21 +94,19 @@ double BoxBound::exposed_tail() const {
   double store_bytes = 0;
   if (whole_channels_) {
     store_bytes = largest_size(kGroupSize) *
-                  (largest_size(kFilterSize) * output_width_ + hardware_.dram.burst - 1);
+                  (largest_size(kFilterSize) * output_width_ + 2.0 * (hardware_.dram.burst - 1));
     for (int axis = 0; axis < kAxes; ++axis) {
       store_bytes *= of_.layer_.axes()[axis].largest_tile(largest_size(axis));
     }
   }
-  const double store = std::ceil(store_bytes / hardware_.dram.bandwidth.per_cycle());
-  return std::max(last_beats_ + fill_drain(hardware_.array) - store, 0.0);
+  const double per_byte = std::max(rates_.byte, (1.0 + conv_.bias) / rates_.store_unit);
+  const double store =
+      whole_channels_ ? rates_.store + rates_.turnaround + 1 + store_bytes * per_byte : 0;
+  return std::max(last_beats_ + idle_cycles(1, 1) - store, 0.0);
 }
 
 double BoxBound::cycles() const {
-  const Footprint<double> first = bytes_of_tile(of_.pieces_[0], &Extents::first);
-  const double first_load = cycles_of(first.input + first.weight + first.bias);
-  const double last_store =
-      cycles_of(over(views(of_.pieces_[of_.last_piece_].kernel), kOutputs, &Extents::last) *
-                groups_.outputs.last * filters_.outputs.last * output_width_);
+  const double first = first_load(), last = last_store();
   const bool single = box_.buffering == Buffering::single;
 
   Traffic loads, stores;
@@ -103,23 +117,34 @@ double BoxBound::cycles() const {
     if (single) {
       steps += std::max(work_[piece].loads.steps, stores_beside(piece).steps);
     } else {
-      by_class += class_cycles(piece, first_load, last_store);
+      by_class += class_cycles(piece, first, last);
     }
   }
   loads = loads | kept_inputs_;
   const auto dma = [&](double with) { return cycles_of({loads.bus + stores.bus, with}); };
-  const double loading = loads.steps + (last_store > 0);
-  steps = std::max({steps, loading, stores.steps + (first_load > 0)});
-  if (single) return beats_ + fill_drain_cycles(busy_rounds_, passes_) + dma(steps);
+  const double loading = loads.steps + (last > 0);
+  steps = std::max({steps, loading, stores.steps + (first > 0)});
+  const double array = beats_ + waits_ + idle_cycles(busy_rounds_, passes_);
+  if (single) return array + dma(steps);
+  if (sharing_.dma) {
+    // Each access stops the array, or lies in the first step or the last, which take more besides.
+    const auto [input, weight, bias, sums] = bytes_of_tile(of_.pieces_[0], &Extents::first);
+    by_class =
+        std::max(by_class, array + accesses_ + first - (input + weight + bias) / rates_.load_unit +
+                               (last > 0 ? rates_.step + rates_.store : 0));
+  }
   // The last round's step loads nothing, and may be one of those that store.
   const double tail = exposed_tail();
   return std::max({by_class, dma(steps), dma(std::max(loading, steps - whole_channels_)) + tail});
 }
 
 Counters BoxBound::counters() const {
+  double commands = moves_ * kMoveBytes + busy_rounds_ * kHeaderBytes;
+  for (const PieceWork& piece : work_) commands += piece.computes * kComputeBytes;
   return {.cycles = to_count(cycles()),
           .compute_cycles = to_count(beats_),
           .fill_drain_cycles = to_count(fill_drain_cycles(busy_rounds_, passes_)),
+          .conflict_cycles = to_count(waits_),
           .passes = to_count(passes_),
           .issued_macs = to_count(macs_),
           .input_reads = to_count(input_reads_),
@@ -128,8 +153,9 @@ Counters BoxBound::counters() const {
           .loaded_bytes = to_count(loaded_bytes_),
           .outputs = of_.outputs_,
           .bias_reads = conv_.bias ? of_.outputs_ : 0,
-          .dram_read_bytes = to_count(read_bytes_),
-          .dram_write_bytes = to_count(write_bytes_)};
+          .dram_read_bytes = to_count(read_bytes_ + commands),
+          .dram_write_bytes = to_count(write_bytes_),
+          .command_bytes = to_count(commands)};
 }
 
 }  // namespace systole

@@ -1,6 +1,6 @@
 #include "mapper/search/lower_bound.h"
 
-#include "mapper/cost/schedule_cost.h"
+#include "mapper/lower/tile_layout.h"
 #include "mapper/search/box_bound.h"
 
 namespace systole {
@@ -27,11 +27,12 @@ LowerBound::LowerBound(const LoweredLayer& layer, Family family, const Hardware&
     });
     if (family.grouping == Grouping::together) continue;
     if (&kernel == last_kernel_) last_piece_ = pieces_.size();
-    const bool strided = layer.axes()[3].phases().size() > 1;
-    pieces_.push_back({&kernel, 1.0 * kernel.count, 1.0 * kernel.taps, strided});
+    const Int step = layer.axes()[3].phases()[0].output.per_position;
+    pieces_.push_back({&kernel, 1.0 * kernel.count, 1.0 * kernel.taps, step, kernel.taps == 0});
   }
   if (pieces_.empty()) {
-    pieces_.push_back({nullptr, 1, 1.0 * layer.stored_taps(std::nullopt), false});
+    pieces_.push_back({nullptr, 1, 1.0 * layer.stored_taps(std::nullopt), 1,
+                       !layer.reaches_each_output_once(std::nullopt)});
   } else {
     series_ = layer.class_runs();
   }
@@ -95,13 +96,14 @@ double LowerBound::costing_work(const Box& box) const {
 }
 
 Footprint<Int> LowerBound::least_footprint(const Box& box) const {
-  const auto [input, weight, bias, output] = BoxBound(*this, box).footprint();
-  return {to_count(input), to_count(weight), to_count(bias), to_count(output)};
+  return to_count(BoxBound(*this, box).footprint());
 }
 
 std::optional<Counters> LowerBound::operator()(const Box& box) const {
   BoxBound bound(*this, box);
-  if (!capacities_[static_cast<int>(box.buffering)].holds(bound.footprint())) return std::nullopt;
+  const Footprint<double> need = bound.footprint();
+  if (!capacities_[static_cast<int>(box.buffering)].holds(need)) return std::nullopt;
+  bound.find_sharing(need);
   bound.add_array_work();
   bound.add_transfers();
   return bound.counters();

@@ -4,6 +4,7 @@
 
 #include "mapper/isa/counters.h"
 #include "mapper/lower/schedule.h"
+#include "mapper/search/dma_rates.h"
 #include "mapper/search/space.h"
 #include "mapper/search/totals.h"
 
@@ -20,8 +21,9 @@ struct Box {
   }
 };
 
-// Bounds from below every counter of every mapping in a box. For a single mapping it misses only
-// some stalls of steps that are out of balance with the rest, and some rounding.
+// Bounds from below every counter of every mapping in a box. For a single mapping it misses
+// conflicts in the lanes, some of what alignment costs, and some stalls of steps that are out of
+// balance with the rest.
 class LowerBound {
  public:
   // Keeps references to its arguments.
@@ -57,7 +59,8 @@ class LowerBound {
     const LoweredLayer::KernelClass* kernel;
     double count;
     double taps;
-    bool strided_outputs;
+    Int output_step;  // pixels from one of its outputs to the next along W
+    bool empties;     // its sums before it adds to them
   };
   friend class BoxBound;
 
@@ -67,6 +70,8 @@ class LowerBound {
   const SpatialTables& spatial_;
   SplitTable groups_;
   const SplitTable &channels_, &filters_;
+  Geometry geometry_{hardware_};
+  DmaRates rates_{hardware_};
   std::array<Capacity, 2> capacities_;  // by Buffering
   std::vector<CommandClass> commands_;
   std::vector<PieceClass> pieces_;

@@ -60,6 +60,7 @@ class Search {
     Score score{std::numeric_limits<double>::infinity(), 0};
     const Root* root = nullptr;
     PerSize<Interval> sizes{};
+    bool padding = false;  // of a single mapping; a box holds both kinds
 
     Box box() const { return {sizes, root->box.order, root->box.buffering}; }
     bool operator<(const Node& other) const { return other.score < score; }
@@ -158,7 +159,11 @@ class Search {
   static bool is_single(const Node& node) {
     return std::ranges::all_of(node.sizes, &Interval::single);
   }
-  static Mapping mapping_of(const Node& node) { return node.root->bound.least_mapping(node.box()); }
+  static Mapping mapping_of(const Node& node) {
+    Mapping mapping = node.root->bound.least_mapping(node.box());
+    mapping.padding = node.padding;
+    return mapping;
+  }
   static double costing_work(const Node& node) { return node.root->bound.costing_work(node.box()); }
 
   // Cuts the interval that spans the greatest ratio. The better half comes first.
@@ -180,14 +185,26 @@ class Search {
     return parts;
   }
 
+  // Tries the mapping dense, and padded too if it then has conflicts.
   void cost(Node node) {
+    node.padding = false;
     if (best_.root && work_ + costing_work(node) > kImprovingWork) return;
     work_ += costing_work(node);
-    const Mapping mapping = mapping_of(node);
+    Mapping mapping = mapping_of(node);
     const Schedule schedule(node.root->bound.layer(), mapping);
     const Capacity capacity(hardware_.scratchpad, mapping.buffering);
-    if (!capacity.holds(schedule.footprint(hardware_.array.format))) return;
-    const Counters counters = schedule_cost(schedule, hardware_);
+    for (const bool padding : {false, true}) {
+      mapping.padding = node.padding = padding;
+      const Footprint<Int> need = TileLayouts(schedule, hardware_.array, geometry_).footprint();
+      if (!capacity.holds(need)) return;
+      const RoundTree tree(schedule, hardware_,
+                           BankPlan(need, schedule.slots(), mapping.buffering, geometry_).sharing);
+      if (score_(tree.counters()) <= best_.score) keep_if_best(node, schedule_cost(tree));
+      if (!tree.has_conflicts()) return;
+    }
+  }
+
+  void keep_if_best(Node node, const Counters& counters) {
     node.score = score_(counters);
     too_long_ |= capped_counter(counters).has_value();
     if (!capped_counter(counters) && promising(node)) best_ = node;
@@ -213,6 +230,7 @@ class Search {
   }
 
   const Hardware& hardware_;
+  const Geometry geometry_{hardware_};
   Scorer score_;
   SplitTable channels_, filters_;
   std::vector<LoweredLayer> layers_;
@@ -241,18 +259,24 @@ MappedLayer apply_mapping(const Convolution& conv, const Hardware& hardware,
     throw InputError("the mapping double-buffers, and scratchpad.double_buffer forbids that");
   }
   const Capacity capacity(hardware.scratchpad, mapping.buffering);
-  if (const Footprint<Int> need = schedule.footprint(hardware.array.format);
-      !capacity.holds(need)) {
+  const Geometry geometry(hardware);
+  const Footprint<Int> need = TileLayouts(schedule, hardware.array, geometry).footprint();
+  if (!capacity.holds(need)) {
     throw InputError(
         "the mapping does not fit: a round {}{} (input {}, weights {}, bias {}, sums {})",
         capacity.shortfall(need), twofold ? " in each half" : "", need.input, need.weight,
         need.bias, need.output);
   }
-  const Counters counters = program_cost(
-      emit(conv, mapping, hardware.array.format, {.format = hardware.output_format()}), hardware);
+  const BankPlan plan(need, schedule.slots(), mapping.buffering, geometry);
+  const RoundTree tree(schedule, hardware, plan.sharing);
+  const Counters counters =
+      tree.fits_queues()
+          ? schedule_cost(tree)
+          : program_cost(emit(conv, mapping, hardware, {.format = hardware.output_format()}),
+                         hardware);
   require_uncapped(counters, "the mapping's");
-  return {mapping, layer.sub_kernels(), schedule.rounds(),
-          schedule.scratchpad_bytes(hardware.array.format), counters};
+  return {mapping, layer.sub_kernels(), schedule.rounds(), plan.used_bytes, counters,
+          0,       plan.sharing};
 }
 
 }  // namespace systole

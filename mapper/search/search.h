@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "mapper/isa/counters.h"
+#include "mapper/isa/sharing.h"
 #include "mapper/lower/mapping.h"
 #include "mapper/workload/convolution.h"
 
@@ -21,6 +22,7 @@ struct MappedLayer {
   // 0, unless the search ran out of work: then the share of the objective that it could not prove
   // to be needed.
   double optimality_gap = 0;
+  Sharing sharing{};
 };
 
 // The best mapping of the space in docs/mapping.md. `lowering` binds transposed convolutions only;

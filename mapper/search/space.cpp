@@ -2,12 +2,23 @@
 
 #include <bit>
 
+#include "mapper/isa/encoding.h"
+
 namespace systole {
 namespace {
 
 // 1, 2, ... 16, and then the numbers with three significant bits: 20, 24, 28, 32, 40, ...
 Int next_round_number(Int number) {
   return number + (number < 16 ? 1 : std::bit_floor(static_cast<std::uint64_t>(number)) / 4);
+}
+
+// Whether a round's products of all sub-kernels fit the queue, with one more that empties the sums.
+bool fit_queue_together(const LoweredLayer& layer, Int fused) {
+  Int kernels = 0;
+  for (const auto& each : layer.classes()) kernels += each.taps > 0 ? each.count : 0;
+  return kernels * (layer.conv().groups % fused == 0 ? 1 : 2) +
+             !layer.reaches_each_output_once(std::nullopt) <=
+         kQueueDepth;
 }
 
 }  // namespace
@@ -33,7 +44,7 @@ std::vector<Family> families_of(const LoweredLayer& layer, const ArrayConfig& ar
   const bool several = layer.has_separate_kernels();
   std::vector<Family> families;
   for (const Int fused : candidates(most_fused, array)) {
-    if (!several || layer.lowering() == Lowering::shared) {
+    if ((!several || layer.lowering() == Lowering::shared) && fit_queue_together(layer, fused)) {
       families.push_back({Grouping::together, fused});
     }
     if (several) families.push_back({Grouping::one_at_a_time, fused});

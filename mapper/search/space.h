@@ -29,8 +29,8 @@ std::vector<Int> candidates(Int extent, const ArrayConfig& array);
 // Those of the groups, which are multiples of the number that is fused.
 std::vector<Int> group_candidates(Int groups, Int fused, const ArrayConfig& array);
 
-// Only a round with all input channels can keep its input for the next. With fewer, the two orders
-// differ only in that this one would load the bias more often.
+// Only a round with all input channels can keep its input for the next. With fewer, neither
+// operand stays, and the two orders move the same tiles.
 inline bool in_space(const Mapping& mapping, const Convolution& conv) {
   return mapping.order == Order::weight_resident || mapping.tile.channels == conv.channels;
 }

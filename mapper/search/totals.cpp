@@ -1,7 +1,9 @@
 #include "mapper/search/totals.h"
 
-#include "mapper/cost/schedule_cost.h"
-#include "mapper/cost/timing.h"
+#include <numeric>
+
+#include "mapper/cost/array_cost.h"
+#include "mapper/lower/tile_layout.h"
 #include "mapper/search/space.h"
 
 namespace systole {
@@ -18,15 +20,25 @@ struct Stored {
 };
 
 void add_tiles(Extents& extents, Int extent, Int count, const Stored& stored, bool is_first) {
-  // A whole extent may merge with the next one out, and so share its last burst.
-  const Int bytes = extent * stored.inner_bytes;
-  extents.padded_bytes +=
-      1.0 * count * (extent == stored.whole ? bytes : round_up(bytes, stored.burst));
+  const Int bytes = extent * stored.inner_bytes, padded = round_up(bytes, stored.burst);
+  const Int pitch = stored.whole * stored.inner_bytes;
+  extents.padded_bytes += 1.0 * count * (padded <= pitch ? padded : bytes);
+  extents.spanned_bytes += 1.0 * count * std::min(padded, pitch);
+  extents.followed += 1.0 * count * std::max<Int>(extent - 1, 0);
   extents.sum += 1.0 * count * extent;
   extents.tiles += extent > 0 ? count : 0;
   extents.largest = std::max<double>(extents.largest, extent);
   extents.last = extent;
   if (is_first) extents.first = extent;
+}
+
+// Where every pixel starts a burst, each cut inside a burst makes two tiles move it.
+void add_cuts(Extents& extents, Int size, const Stored& stored) {
+  const Int pitch = stored.whole * stored.inner_bytes;
+  if (pitch % stored.burst != 0) return;
+  const Int cuts = (stored.whole - 1) / size;
+  const Int clean = cuts / (stored.burst / std::gcd(stored.burst, size * stored.inner_bytes));
+  extents.padded_bytes = extents.spanned_bytes = pitch + 1.0 * (cuts - clean) * stored.burst;
 }
 
 // `phase_class` is that of the positions, and of the inputs and outputs too unless `all`.
@@ -109,13 +121,17 @@ SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, const H
   const Int whole = sizes_.back();
   const Stored operand{whole, inner[0] * bytes_of(array_.format), hardware.dram.burst};
   const Stored output{whole, inner[1] * bytes_of(hardware.output_format()), hardware.dram.burst};
+  const Int output_lanes = Geometry(hardware).output_lanes;
   totals_ = MinTree<SplitTotals>(sizes_.size(), [&](Int candidate) {
     SplitTotals totals;
     for_each_length(whole, sizes_[candidate], [&](Int length, Int count) {
       const bool is_first = totals.operands.tiles == 0;
       add_tiles(totals.operands, length, count, operand, is_first);
       add_tiles(totals.outputs, length, count, output, is_first);
+      if (length > output_lanes) totals.long_share += 1.0 * length * count / whole;
     });
+    add_cuts(totals.operands, sizes_[candidate], operand);
+    add_cuts(totals.outputs, sizes_[candidate], output);
     totals.second = std::min(sizes_[candidate], whole - sizes_[candidate]);
     return totals;
   });
@@ -123,18 +139,20 @@ SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, const H
 
 const MinTree<FoldTotals>& SplitTable::folds(Dimension dimension, Int factor) {
   const auto of_candidate = [&](Int candidate) {
-    FoldTotals totals;
+    FoldTotals totals{.size = 1.0 * factor * sizes_.back()};
     for_each_length(sizes_.back(), sizes_[candidate], [&](Int length, Int count) {
       const Fold each = fold(array_, dimension, factor * length);
-      totals = {totals.blocks + 1.0 * count * each.blocks, totals.beats + 1.0 * count * each.beats,
-                1.0 * each.beats};
+      totals.blocks += 1.0 * count * each.blocks;
+      totals.beats += 1.0 * count * each.beats;
+      totals.last_beats = each.beats;
     });
     const Int size = sizes_[candidate];
-    const Fold busy =
-        fold(array_, dimension,
-             factor * (dimension == Dimension::k ? size : (sizes_.back() - 1) % size + 1));
+    const Int busy_size =
+        factor * (dimension == Dimension::k ? size : (sizes_.back() - 1) % size + 1);
+    const Fold busy = fold(array_, dimension, busy_size);
     totals.quiet_blocks = totals.blocks - busy.blocks;
     totals.quiet_beats = totals.beats - busy.beats;
+    totals.quiet_size = totals.size - busy_size;
     return totals;
   };
   return folds_.try_emplace(factor, sizes_.size(), of_candidate).first->second;

@@ -13,8 +13,12 @@ namespace systole {
 // One tensor's tiles along one loop.
 struct Extents {
   double sum = 0;
-  double padded_bytes = 0;  // in whole bursts, if all that lies inside this loop were whole
-  double tiles = 0;         // that are not empty
+  // In whole bursts, if all that lies inside this loop were whole. Where the next run may start in
+  // the same burst, only the tile's own bytes; the gap up to that run is then in `spanned_bytes`.
+  double padded_bytes = 0;
+  double spanned_bytes = 0;
+  double tiles = 0;     // that are not empty
+  double followed = 0;  // indices that are not the last of their tile
   double largest = 0;
   double first = 0;
   double last = 0;
@@ -67,9 +71,11 @@ class SpatialTables {
 struct SplitTotals {
   Extents operands, outputs;  // they differ in the width of an element
   double second = 0;          // the second tile's length
+  double long_share = 0;      // of the indices, in tiles longer than the output stage is wide
 };
 
 struct FoldTotals {
+  double size = 0;
   double blocks = 0;
   double beats = 0;
   double last_beats = 0;
@@ -77,6 +83,7 @@ struct FoldTotals {
   // sums are stored, or the last of the filters, beside which a kept input is loaded.
   double quiet_blocks = 0;
   double quiet_beats = 0;
+  double quiet_size = 0;
 };
 
 class SplitTable {

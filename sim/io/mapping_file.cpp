@@ -9,7 +9,7 @@
 namespace systole {
 namespace {
 
-constexpr Int kVersion = 1;
+constexpr Int kVersion = 2;                           // 1 had no `padding`
 constexpr Int kMaxMappingFileBytes = Int{256} << 20;  // about a million layers
 
 Mapping::Tile read_tile(const Yaml& node) {
@@ -32,7 +32,7 @@ std::vector<Int> read_filters(const Yaml& node) {
 
 Mapping read_mapping(const Yaml& node) {
   node.allow_keys({"name", "lowering", "scatter_axes", "tile", "filters", "grouping",
-                   "fused_groups", "order", "buffering", "sub_kernels", "rounds"});
+                   "fused_groups", "order", "buffering", "padding", "sub_kernels", "rounds"});
   Mapping mapping;
   mapping.lowering = node.at("lowering").choice<Lowering>();
   mapping.scatter_axes = node.integer_at("scatter_axes", 3, 1, 3);
@@ -42,6 +42,7 @@ Mapping read_mapping(const Yaml& node) {
   mapping.fused_groups = node.integer_at("fused_groups", 1, 1, kMaxExtent);
   mapping.order = node.at("order").choice<Order>();
   mapping.buffering = node.at("buffering").choice<Buffering>();
+  if (const Yaml* value = node.find("padding")) mapping.padding = value->boolean();
   return mapping;
 }
 
@@ -73,11 +74,11 @@ void write_mappings(const std::filesystem::path& path, std::span<const SavedMapp
     write(
         fmt::format("    tile: {{batch: {}, d: {}, h: {}, w: {}, groups: {}, channels: {}}}\n"
                     "    filters: {}\n    grouping: {}\n    fused_groups: {}\n    order: {}\n"
-                    "    buffering: {}\n    sub_kernels: {}\n    rounds: {}\n",
+                    "    buffering: {}\n    padding: {}\n    sub_kernels: {}\n    rounds: {}\n",
                     tile.cells[0], tile.cells[1], tile.cells[2], tile.cells[3], tile.groups,
                     tile.channels, mapping.filters.size() == 1 ? counts : "[" + counts + "]",
                     name_of(mapping.grouping), mapping.fused_groups, name_of(mapping.order),
-                    name_of(mapping.buffering), sub_kernels, rounds));
+                    name_of(mapping.buffering), mapping.padding, sub_kernels, rounds));
   }
   file.commit();
 }
@@ -99,8 +100,10 @@ std::map<std::string, Mapping> read_mappings(const std::filesystem::path& path) 
     }
   };
   const Yaml document = Yaml::load(path, {"layers", add}, kMaxMappingFileBytes);
-  if (const Yaml& version = document.at("version"); version.integer() != kVersion) {
-    version.fail("is {}, and this program reads mappings of version {}", version.text(), kVersion);
+  if (const Yaml& version = document.at("version");
+      version.integer() < 1 || version.integer() > kVersion) {
+    version.fail("is {}, and this program reads mappings of versions 1 to {}", version.text(),
+                 kVersion);
   }
   document.allow_keys({"version", "layers"});
   std::ranges::for_each(document.at("layers").items(), add);  // those that `<<` brought

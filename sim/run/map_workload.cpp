@@ -119,8 +119,7 @@ Results map_workload(const Workload& workload, const Hardware& hardware,
 }
 
 Program program_of(const LayerResult& result, const Hardware& hardware) {
-  return emit(result.layer.conv, result.outcome.mapped.mapping, hardware.array.format,
-              result.finish);
+  return emit(result.layer.conv, result.outcome.mapped.mapping, hardware, result.finish);
 }
 
 }  // namespace systole

@@ -155,7 +155,7 @@ class Runner {
       const MappedLayer mapped = task.result
                                      ? task.result->outcome.mapped
                                      : best_mapping(layer.conv, hardware_for(layer, hardware_));
-      const Program program = emit(layer.conv, mapped.mapping, hardware_.array.format, data.finish);
+      const Program program = emit(layer.conv, mapped.mapping, hardware_, data.finish);
       LayerRun run{
           data.finish, data.generated,
           (task.result ? engines_ : quickest_).run(program, layer, data.operands, mapped.counters)};

@@ -127,12 +127,21 @@ Hardware RandomCase::hardware() {
   }
   hardware.output.rounding = pick(values_of<Rounding>());
   hardware.scratchpad.bytes = between(400, 800) << between(0, 5);
-  hardware.scratchpad.banks = 1;
+  hardware.scratchpad.banks = pick(std::array{1, 2, 3, 6, 8, 12});
+  if (one_in(6)) hardware.scratchpad.two_port_banks = between(0, hardware.scratchpad.banks);
+  if (one_in(4)) hardware.vector.lanes = between(1, 9);
   hardware.scratchpad.double_buffer = !one_in(6);
   if (one_in(6)) hardware.scratchpad.partition = {0.4, 0.3, 0.3};
   hardware.dram = {.bandwidth = {between(1, 7) << between(0, 6), between(1, 5)},
                    .latency = one_in(4) ? 0 : between(1, 60),
                    .burst = pick(std::array{1, 4, 12, 32})};
+  if (one_in(2)) {
+    hardware.dram.turnaround = between(0, 20);
+    hardware.dram.bank_groups = pick(std::array{1, 2, 4});
+    hardware.dram.group_gap = between(1, std::min<Int>(hardware.dram.bank_groups, 2));
+    hardware.dram.refresh_ps = between(0, 400'000);
+    hardware.dram.refresh_interval_ps = 3'900'000;
+  }
   return hardware;
 }
 
@@ -150,6 +159,7 @@ Mapping RandomCase::mapping(const Convolution& conv) {
     mapping.tile.cells[axis] = up_to(layer.axes()[axis].cells());
   mapping.filters.resize(layer.has_separate_kernels() && one_in(2) ? layer.sub_kernels() : 1);
   for (Int& count : mapping.filters) count = up_to(conv.filters);
+  mapping.padding = one_in(2);
   return mapping;
 }
 
@@ -168,18 +178,20 @@ std::string describe(const Convolution& conv) {
 
 std::string describe(const Hardware& hardware) {
   const auto& [rows, cols, dataflow, format, overlap, latency] = hardware.array;
-  return fmt::format("{}x{} {} {} overlap {} stages {}, {} B, {:.2f} B/cycle, latency {}, burst {}",
-                     rows, cols, name_of(dataflow), name_of(format), overlap, latency,
-                     hardware.scratchpad.bytes, hardware.dram.bandwidth.per_cycle(),
-                     hardware.dram.latency, hardware.dram.burst);
+  return fmt::format(
+      "{}x{} {} {} overlap {} stages {}, {} B in {} banks, {:.2f} B/cycle, latency {}, burst {} x "
+      "{}",
+      rows, cols, name_of(dataflow), name_of(format), overlap, latency, hardware.scratchpad.bytes,
+      hardware.scratchpad.banks, hardware.dram.bandwidth.per_cycle(), hardware.dram.latency,
+      hardware.dram.burst, hardware.dram.bank_groups);
 }
 
 std::string describe(const Mapping& mapping) {
-  return fmt::format("{}/{} {} {} {} cells {} g{}/{} c{} f{}", name_of(mapping.lowering),
+  return fmt::format("{}/{} {} {} {} cells {} g{}/{} c{} f{}{}", name_of(mapping.lowering),
                      mapping.scatter_axes, name_of(mapping.grouping), name_of(mapping.order),
                      name_of(mapping.buffering), fmt::join(mapping.tile.cells, "x"),
                      mapping.tile.groups, mapping.fused_groups, mapping.tile.channels,
-                     fmt::join(mapping.filters, ","));
+                     fmt::join(mapping.filters, ","), mapping.padding ? " padded" : "");
 }
 
 }  // namespace systole

@@ -32,8 +32,8 @@ TEST(Timing, FollowsScaleSimUpToItsTermsPerPass) {
     const Counters ours =
         apply_mapping(linear_layer("", 1, m, k, n).conv, hardware, one_round).counters;
     const Int per_pass = array.dataflow == Dataflow::os ? array.rows + 1 : 2;
-    const Int transfers = 3;
-    EXPECT_EQ(ours.cycles - transfers, theirs + 1 + per_pass * ours.passes) << "line " << count + 2;
+    EXPECT_EQ(ours.compute_cycles + ours.fill_drain_cycles, theirs + 1 + per_pass * ours.passes)
+        << "line " << count + 2;
   }
   EXPECT_EQ(count, 144);
 }

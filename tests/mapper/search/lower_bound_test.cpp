@@ -2,7 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "mapper/cost/schedule_cost.h"
+#include "mapper/lower/tile_layout.h"
+#include "mapper/search/search.h"
 #include "tests/support/random_case.h"
 
 namespace systole {
@@ -24,12 +25,14 @@ void expect_bounds(RandomCase& random, const LowerBound& bound, const Hardware& 
     *chosen = halves[random.one_in(halves[1].single() ? 4 : 2)];
     if (!bound(box)) *chosen = halves[0];
   }
-  const Mapping mapping = bound.least_mapping(box);
+  Mapping mapping = bound.least_mapping(box);
+  mapping.padding = random.one_in(2);
   if (bound.costing_work(box) > 20'000) return;
   const Schedule schedule(bound.layer(), mapping);
   const Capacity capacity(hardware.scratchpad, mapping.buffering);
-  if (!capacity.holds(schedule.footprint(hardware.array.format))) return;
-  const Counters exact = schedule_cost(schedule, hardware);
+  if (!capacity.holds(TileLayouts(schedule, hardware.array, Geometry(hardware)).footprint()))
+    return;
+  const Counters exact = apply_mapping(bound.layer().conv(), hardware, mapping).counters;
   ++costed;
   for (const Counters& least : bounds) {
     for (const auto& [name, field] : kCounterFields) {
@@ -51,8 +54,9 @@ void expect_bounds(Int first_seed, Int cases) {
     SplitTable filters(candidates(conv.filters, hardware.array), {1, 1}, hardware);
     for (const LoweredLayer& layer : lowerings_of(conv, {})) {
       const SpatialTables spatial(layer, hardware);
-      for (int trial = 0; trial < 8; ++trial) {
-        const Family family = random.pick(families_of(layer, hardware.array));
+      const std::vector<Family> families = families_of(layer, hardware.array);
+      for (int trial = 0; trial < 8 && !families.empty(); ++trial) {
+        const Family family = random.pick(families);
         expect_bounds(random, LowerBound(layer, family, hardware, spatial, channels, filters),
                       hardware, costed);
       }

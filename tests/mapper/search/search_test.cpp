@@ -60,21 +60,30 @@ class Enumeration {
     if (sizes_[kGroupSize] < family.fused_groups) return;
     Mapping mapping = mapping_of(layer, family, {}, {}, sizes_);
     const Schedule schedule(layer, mapping);
-    const Footprint<Int> need = schedule.footprint(hardware_.array.format);
-    for (const Buffering buffering : values_of<Buffering>()) {
-      if (buffering == Buffering::twofold && !hardware_.scratchpad.double_buffer) continue;
-      if (!Capacity(hardware_.scratchpad, buffering).holds(need)) continue;
-      for (const Order order : values_of<Order>()) {
-        mapping.buffering = buffering;
-        mapping.order = order;
-        if (!all_integers_ && !in_space(mapping, layer.conv())) continue;
-        std::pair found(score_(schedule_cost(schedule, hardware_)), mapping);
-        if (!best || found < *best) best = std::move(found);
+    for (const bool padding : {false, true}) {
+      mapping.padding = padding;
+      const Footprint<Int> need = TileLayouts(schedule, hardware_.array, geometry_).footprint();
+      bool conflicts = false;
+      for (const Buffering buffering : values_of<Buffering>()) {
+        if (buffering == Buffering::twofold && !hardware_.scratchpad.double_buffer) continue;
+        if (!Capacity(hardware_.scratchpad, buffering).holds(need)) continue;
+        for (const Order order : values_of<Order>()) {
+          mapping.buffering = buffering;
+          mapping.order = order;
+          if (!all_integers_ && !in_space(mapping, layer.conv())) continue;
+          const RoundTree tree(schedule, hardware_,
+                               BankPlan(need, schedule.slots(), buffering, geometry_).sharing);
+          std::pair found(score_(schedule_cost(tree)), mapping);
+          if (!best || found < *best) best = std::move(found);
+          conflicts |= tree.has_conflicts();
+        }
       }
+      if (!conflicts) return;
     }
   }
 
   const Hardware& hardware_;
+  Geometry geometry_{hardware_};
   Scorer score_;
   bool all_integers_;
   PerSize<std::vector<Int>> choices_;

@@ -25,7 +25,7 @@ class PlantedFault : public testing::Test {
  protected:
   void map(const Layer& layer, const Mapping& mapping) {
     layer_ = layer;
-    program_ = emit(layer.conv, mapping, hardware_.array.format, nominal_finish(layer, hardware_));
+    program_ = emit(layer.conv, mapping, hardware_, nominal_finish(layer, hardware_));
     Step step;
     for (const StepReader next = program_.open(); next(step);) steps_.push_back(step);
   }
