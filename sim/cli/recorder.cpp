@@ -43,7 +43,7 @@ void Recorder::add_event(const Layer& layer, Event event) {
     if (!layer_) layer_ = report_.results.layers.data();
     while (layer_->layer.name != layer.name) ++layer_;
     layer_start_ = end_;
-    for (const auto& trace : traces_) trace->begin_layer(layer, report_.program(*layer_), end_);
+    for (const auto& trace : traces_) trace->begin_layer(layer, end_);
   }
   event.start += layer_start_;
   event.end += layer_start_;

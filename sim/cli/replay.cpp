@@ -20,8 +20,8 @@ LayerResult costed(const ProgramFile::Entry& entry, const Hardware& hardware) {
   validate(program, hardware);
   MappedLayer mapped;
   mapped.scratchpad_peak_bytes = program.scratchpad_bytes;
-  mapped.counters = program_cost(program, hardware,
-                                 [&](const Event& event) { mapped.rounds += !event.transfer; });
+  mapped.counters =
+      program_cost(program, hardware, [&](const Event& event) { mapped.rounds += !event.move; });
   if (const Int needed = layer.conv.useful_macs(); mapped.counters.issued_macs < needed) {
     throw InputError("the program issues {} MACs, and the layer needs at least {}",
                      mapped.counters.issued_macs, needed);

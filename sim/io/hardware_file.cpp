@@ -132,7 +132,7 @@ Hardware parse_hardware(const Yaml& document, std::span<const Setting> settings)
 }
 
 std::string hardware_yaml(const Hardware& hardware) {
-  const auto& [name, clock_hz, array, output, scratchpad, dram, technology] = hardware;
+  const auto& [name, clock_hz, array, output, vector, scratchpad, dram, technology] = hardware;
   const auto& shares = scratchpad.partition;
   return fmt::format(
       "name: {}\nclock: {}\n"

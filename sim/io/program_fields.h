@@ -10,7 +10,7 @@
 namespace systole::program_text {
 
 constexpr std::string_view kSignature = "systole-program";
-constexpr std::string_view kVersion = "1";
+constexpr auto kVersions = name_list("1", "2");  // all are read, and the last is written
 
 // The layers of libraries are saved as the one of these that does the same arithmetic.
 enum class Op { conv, conv_transpose, linear, matmul };
@@ -22,7 +22,7 @@ constexpr auto kConvAxes = name_list("d", "h", "w");
 struct Field {
   std::string_view key;
   std::variant<Int*, int*, bool*, double*, Format*, Rounding*, Transfer::Dims*, std::optional<Int>*,
-               std::optional<Transfer::Bias>*>
+               std::optional<Transfer::Bias>*, std::array<Int, kAxes - 1>*, PerAxis<Int>*>
       value;
 };
 
@@ -53,29 +53,58 @@ inline auto fields(Finish& finish) {
 }
 
 inline auto fields(Program& program) {
-  return std::to_array<Field>({{"bytes", &program.scratchpad_bytes}});
+  return std::to_array<Field>({{"bytes", &program.scratchpad_bytes},
+                               {"share_operands", &program.sharing.operands},
+                               {"share_sums", &program.sharing.sums},
+                               {"share_dma", &program.sharing.dma},
+                               {"one_port", &program.sharing.one_port}});
 }
 
 inline auto fields(Transfer& transfer) {
   return std::to_array<Field>({{"offset", &transfer.offset},
                                {"box", &transfer.dims},
                                {"address", &transfer.address},
-                               {"packed_at", &transfer.packed_at},
+                               {"packed", &transfer.packed},
                                {"bias", &transfer.bias}});
 }
 
+// Version 1 said where a packed box lay. That is now for the linker to choose.
+struct TransferOfVersion1 {
+  Transfer transfer;
+  std::optional<Int> packed_at{};
+
+  Transfer migrated() const {
+    Transfer today = transfer;
+    today.packed = packed_at.has_value();
+    return today;
+  }
+};
+
+inline auto fields(TransferOfVersion1& old) {
+  auto all = fields(old.transfer);
+  *std::ranges::find(all, "packed", &Field::key) = {"packed_at", &old.packed_at};
+  return all;
+}
+
 inline auto fields(Compute& compute) {
-  return std::to_array<Field>({{"groups", &compute.groups},
+  return std::to_array<Field>({{"repeats", &compute.repeats},
+                               {"groups", &compute.groups},
                                {"channels", &compute.channels},
                                {"filters", &compute.filters},
                                {"accumulate", &compute.accumulate},
+                               {"overwrite", &compute.overwrite},
                                {"input.address", &compute.input.address},
                                {"input.pixel_stride", &compute.input.pixel_stride},
                                {"input.group_stride", &compute.input.group_stride},
+                               {"input.outer_strides", &compute.input.outer_strides},
                                {"weight.address", &compute.weight_address},
+                               {"weight.group_stride", &compute.weight_strides.group},
+                               {"weight.tap_strides", &compute.weight_strides.taps},
+                               {"weight.channel_stride", &compute.weight_strides.channel},
                                {"output.address", &compute.output.address},
                                {"output.pixel_stride", &compute.output.pixel_stride},
-                               {"output.group_stride", &compute.output.group_stride}});
+                               {"output.group_stride", &compute.output.group_stride},
+                               {"output.outer_strides", &compute.output.outer_strides}});
 }
 
 inline auto fields(ComputeAxis& axis) {

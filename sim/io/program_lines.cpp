@@ -59,10 +59,24 @@ void parse(std::string_view text, Transfer::Dims& dims) {
   do {
     if (dims.size() == dims.capacity()) throw InputError("more than {} dimensions", dims.size());
     const auto [first, others] = cut(text, ',');
-    dims.emplace_back();
-    parse_pair(first, "EXTENT:STRIDE", dims.back().extent, dims.back().stride);
+    Transfer::Dim& dim = dims.emplace_back();
+    const std::size_t pitch_at = first.find(':', first.find(':') + 1);
+    parse_pair(first.substr(0, pitch_at), "EXTENT:STRIDE", dim.extent, dim.stride);
+    if (pitch_at != std::string_view::npos) parse(first.substr(pitch_at + 1), dim.pitch);
     text = others;
   } while (!text.empty());
+}
+
+template <std::size_t kSize>
+void parse(std::string_view text, std::array<Int, kSize>& numbers) {
+  if (std::ranges::count(text, ',') != kSize - 1) {
+    throw InputError("'{}' is not {} numbers with commas between them", text, kSize);
+  }
+  for (Int& number : numbers) {
+    const auto [first, others] = cut(text, ',');
+    parse(first, number);
+    text = others;
+  }
 }
 
 template <typename T>

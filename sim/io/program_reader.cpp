@@ -23,8 +23,15 @@ int read_axes(Lines& lines, Words axis_names, Axes& axes) {
   return rank;
 }
 
+void read_transfer(Lines& lines, Int version, Transfer& transfer) {
+  if (version > 1) return lines.read(transfer);
+  TransferOfVersion1 old{transfer};
+  lines.read(old);
+  transfer = old.migrated();
+}
+
 // Returns false where the layer's steps have ended.
-bool read_step(Lines& lines, Step& step) {
+bool read_step(Lines& lines, Int version, Step& step) {
   enum Command : std::size_t { load, store, compute };
   constexpr auto kFollowers = name_list("load", "store", "compute", "step", "layer", "end");
   constexpr auto kRegions = names(Region{});
@@ -49,16 +56,16 @@ bool read_step(Lines& lines, Step& step) {
     if (transfer.is_store() != (command == store)) {
       lines.fail("the output is stored, and the other tensors are loaded");
     }
-    lines.read(transfer);
+    read_transfer(lines, version, transfer);
   }
   return true;
 }
 
 // `lines` stand at the first step of a program that has been read before.
-Int find_line(Lines lines, CommandPlace place) {
+Int find_line(Lines lines, Int version, CommandPlace place) {
   using enum CommandPlace::Kind;
   Step passed;
-  for (Int i = 0; i < place.step; ++i) read_step(lines, passed);
+  for (Int i = 0; i < place.step; ++i) read_step(lines, version, passed);
   for (Int left = place.index; place.kind != step; lines.take_rest(), lines.next()) {
     const bool counts =
         place.kind == compute ? lines.at("compute") : lines.at("load") || lines.at("store");
@@ -121,7 +128,8 @@ Layer read_shape(Lines& lines, const std::string& name, const std::filesystem::p
   }
 }
 
-void read_program(Lines& lines, const std::filesystem::path& path, ProgramFile::Entry& entry) {
+void read_program(Lines& lines, Int version, const std::filesystem::path& path,
+                  ProgramFile::Entry& entry) {
   Program& program = entry.program;
   const Convolution& conv = entry.layer.conv;
   program.region_elements = {conv.input_elements(), conv.weight_elements(), conv.bias_elements(),
@@ -131,15 +139,15 @@ void read_program(Lines& lines, const std::filesystem::path& path, ProgramFile::
   lines.read(program.finish);
   lines.expect("scratchpad");
   lines.read(program);
-  program.open = [path, start = lines.position()]() -> StepReader {
-    return [steps = std::make_shared<Lines>(path, start)](Step& step) {
-      return read_step(*steps, step);
+  program.open = [path, version, start = lines.position()]() -> StepReader {
+    return [version, steps = std::make_shared<Lines>(path, start)](Step& step) {
+      return read_step(*steps, version, step);
     };
   };
-  entry.line_of = [path, start = lines.position()](CommandPlace place) {
-    return find_line(Lines(path, start), place);
+  entry.line_of = [path, version, start = lines.position()](CommandPlace place) {
+    return find_line(Lines(path, start), version, place);
   };
-  for (Step step; read_step(lines, step);) continue;
+  for (Step step; read_step(lines, version, step);) continue;
 }
 
 }  // namespace
@@ -147,11 +155,15 @@ void read_program(Lines& lines, const std::filesystem::path& path, ProgramFile::
 ProgramFile read_programs(const std::filesystem::path& path, std::span<const Setting> settings) {
   Lines lines(path);
   if (!lines.accept(kSignature)) {
-    lines.fail("a program begins with '{} {}'; --trace program writes one", kSignature, kVersion);
+    lines.fail("a program begins with '{} {}'; --trace program writes one", kSignature,
+               kVersions.back());
   }
-  if (!lines.accept(kVersion)) {
-    lines.fail("the version is '{}', and only {} can be read", lines.take_word(), kVersion);
+  const auto known = lines.accept_one_of(kVersions);
+  if (!known) {
+    lines.fail("the version is '{}', and only 1 to {} can be read", lines.take_word(),
+               kVersions.back());
   }
+  const Int version = static_cast<Int>(*known) + 1;
   lines.next();
 
   const Yaml hardware = read_hardware(lines, path);
@@ -162,7 +174,7 @@ ProgramFile read_programs(const std::filesystem::path& path, std::span<const Set
     if (!taken.insert(name).second) lines.fail("an earlier layer is named '{}' too", name);
     lines.next();
     file.layers.push_back({read_shape(lines, name, path), {}});
-    read_program(lines, path, file.layers.back());
+    read_program(lines, version, path, file.layers.back());
     auto& [layer, program, line_of] = file.layers.back();
     layer.relu = program.finish.relu;
     layer.clip = program.finish.clip;

@@ -25,10 +25,16 @@ std::string value_text(const Transfer::Bias& bias) {
 
 std::string value_text(const Transfer::Dims& dims) {
   std::string text;
-  for (const auto [extent, stride] : dims) {
+  for (const auto [extent, stride, pitch] : dims) {
     text += fmt::format("{}{}:{}", text.empty() ? "" : ",", extent, stride);
+    if (pitch != 0) text += fmt::format(":{}", pitch);
   }
   return text;
+}
+
+template <std::size_t kSize>
+std::string value_text(const std::array<Int, kSize>& numbers) {
+  return fmt::to_string(fmt::join(numbers, ","));
 }
 
 template <typename T>
@@ -79,12 +85,22 @@ bool is_trivial(ComputeAxis axis) {
   return axis == ComputeAxis{};
 }
 
+// The same box, without its dimensions of one element, or the pitches that go without saying.
+Transfer::Dims shortest_box(const Transfer& transfer) {
+  Transfer::Dims dims = transfer.pitched_dims();
+  const auto is_single = [](Transfer::Dim dim) { return dim.extent == 1; };
+  dims.erase(std::remove_if(dims.begin(), dims.end(), is_single), dims.end());
+  for (std::size_t i = 0; i < dims.size(); ++i) {
+    const Int dense = i + 1 < dims.size() ? dims[i + 1].extent * dims[i + 1].pitch : 1;
+    if (dims[i].pitch == dense) dims[i].pitch = 0;
+  }
+  return dims;
+}
+
 void write_step(OutputFile& file, const Step& step, Int index) {
   file.write(fmt::format("step  # {}\n", index));
   for (Transfer transfer : step.transfers) {
-    Transfer::Dims& dims = transfer.dims;
-    const auto is_single = [](Transfer::Dim dim) { return dim.extent == 1; };
-    dims.erase(std::remove_if(dims.begin(), dims.end(), is_single), dims.end());
+    transfer.dims = shortest_box(transfer);
     write_line(
         file,
         fmt::format("  {} {}", transfer.is_store() ? "store" : "load", name_of(transfer.region)),
@@ -103,7 +119,7 @@ void write_step(OutputFile& file, const Step& step, Int index) {
 
 ProgramWriter::ProgramWriter(const std::filesystem::path& path, const Hardware& hardware)
     : file_(path) {
-  file_.write(fmt::format("{} {}\n\nhardware\n", kSignature, kVersion));
+  file_.write(fmt::format("{} {}\n\nhardware\n", kSignature, kVersions.back()));
   std::istringstream yaml(hardware_yaml(hardware));
   for (std::string line; std::getline(yaml, line);) file_.write(fmt::format("  {}\n", line));
 }

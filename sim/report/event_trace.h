@@ -13,7 +13,7 @@ class EventTrace {
   virtual ~EventTrace() = default;
 
   // Layers run back to back, so each begins in the cycle where the one before ended.
-  virtual void begin_layer(const Layer& layer, const Program& program, Int start) = 0;
+  virtual void begin_layer(const Layer& layer, Int start) = 0;
   // Its cycles count from the start of the first layer.
   virtual void add(const Event& event) = 0;
   virtual void end_layer(Int end) = 0;

@@ -10,7 +10,7 @@ namespace {
 constexpr int kSchemaVersion = 1;
 
 Json hardware_json(const Hardware& hardware) {
-  const auto& [name, clock_hz, array, output, scratchpad, dram, technology] = hardware;
+  const auto& [name, clock_hz, array, output, vector, scratchpad, dram, technology] = hardware;
   Json partition = "unified";
   if (const auto& shares = scratchpad.partition) {
     partition = {{"input", shares->input}, {"weight", shares->weight}, {"output", shares->output}};

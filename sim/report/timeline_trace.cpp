@@ -32,17 +32,17 @@ class TimelineTrace : public EventTrace {
     }
   }
 
-  void begin_layer(const Layer& layer, const Program& /*program*/, Int start) override {
+  void begin_layer(const Layer& layer, Int start) override {
     layer_name_ = json_string(layer.name);
     layer_start_ = start;
   }
 
   void add(const Event& event) override {
-    constexpr std::array kTransferNames{R"("load input")", R"("load weight")", R"("load bias")",
-                                        R"("store output")"};
-    if (event.transfer) {
-      slice(Track::dma, kTransferNames[static_cast<int>(event.transfer->region)], event.start,
-            event.end, fmt::format(R"(,"step":{},"dram_bytes":{})", event.step, event.dram_bytes));
+    constexpr std::array kMoveNames{R"("load input")", R"("load weight")", R"("load bias")",
+                                    R"("store output")", R"("fetch commands")"};
+    if (event.move) {
+      slice(Track::dma, kMoveNames[static_cast<int>(event.move->cargo)], event.start, event.end,
+            fmt::format(R"(,"step":{},"dram_bytes":{})", event.step, event.dram_bytes));
     } else {
       slice(Track::array, R"("compute")", event.start, event.end,
             fmt::format(R"(,"step":{},"macs":{})", event.step, event.macs));
