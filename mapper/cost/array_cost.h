@@ -51,6 +51,7 @@ class ArrayWork {
   Int count(Counters& counters, Int times = 1) const;
   // Whether any line had two addresses in one lane.
   bool met_conflicts() const { return met_conflicts_; }
+  Int listed_addresses() const { return listed_addresses_; }  // to find that out
 
  private:
   const ArrayConfig& array_;
@@ -59,6 +60,7 @@ class ArrayWork {
   Int passes_ = 0, beats_ = 0, waits_ = 0, macs_ = 0;
   Int input_reads_ = 0, weight_reads_ = 0, sums_ = 0;
   bool met_conflicts_ = false;
+  Int listed_addresses_ = 0;
 };
 
 }  // namespace systole

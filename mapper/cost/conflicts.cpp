@@ -59,7 +59,7 @@ Loops loops_of(const Compute& command, Matrix matrix, Dimension dimension) {
 // The blocks of a dimension, as they fall on the lanes.
 class Blocks {
  public:
-  Blocks(const Loops& loops, Int block, Int lanes) : loops_(loops), block_(block), lanes_(lanes) {
+  Blocks(const Loops& loops, Int block, Int lanes, Int& listed) : loops_(loops), block_(block), lanes_(lanes), listed_(listed) {
     for (const Loop& loop : loops) size_ *= loop.count;
   }
 
@@ -103,6 +103,7 @@ class Blocks {
   }
 
   Int turns(Int first, Int count) {
+    listed_ += count;
     offsets_.clear();
     const Loop& run = loops_.back();
     for (Int index = first; index < first + count;) {
@@ -127,6 +128,7 @@ class Blocks {
 
   const Loops& loops_;
   Int block_, lanes_;
+  Int& listed_;
   Int size_ = 1;
   boost::container::small_vector<Int, 64> offsets_;
 };
@@ -134,13 +136,13 @@ class Blocks {
 }  // namespace
 
 Int extra_turns(const Compute& command, Matrix matrix, const ArrayConfig& array,
-                const Geometry& geometry) {
+                const Geometry& geometry, Int& listed) {
   const Placement place = placement(array.dataflow);
   const bool on_rows = static_cast<Dimension>(matrix) == place.cols;
   const Loops loops = loops_of(command, matrix, on_rows ? place.rows : place.cols);
   if (loops.empty()) return 0;
   Blocks blocks(loops, on_rows ? array.rows : array.cols,
-                matrix == Matrix::outputs ? geometry.row_words : geometry.lanes);
+                matrix == Matrix::outputs ? geometry.row_words : geometry.lanes, listed);
   return blocks.go_round(geometry.row_words) ? 0 : blocks.extra_turns();
 }
 

@@ -55,6 +55,18 @@ Int units_touched(const Move& move, Int unit) {
   return units;
 }
 
+Int residue_work(const Move& move, Int period) {
+  Int starts = 1, common = period, work = 0;
+  for (const Move::Loop& loop : move.loops) {
+    if (loop.count == 1) continue;
+    const Int own = std::gcd(period, loop.dram_stride);
+    work += starts *= std::min(loop.count, period / own);
+    common = std::gcd(common, own);
+    starts = std::min(starts, period / common);
+  }
+  return work;
+}
+
 DeviceWork device_work(const Move& move, const DramConfig& dram) {
   const Int burst = dram.burst, groups = dram.bank_groups, modulus = burst * groups;
   std::array<Int, kMaxBankGroups> bursts{};

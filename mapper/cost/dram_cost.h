@@ -8,6 +8,9 @@ namespace systole {
 // The aligned units of `unit` bytes that a move's runs touch, each run on its own.
 Int units_touched(const Move& move, Int unit);
 
+// An upper limit of the residues modulo `period` that the functions here visit for a move.
+Int residue_work(const Move& move, Int period);
+
 // A move as the DRAM device sees it. A burst that equals the one before it counts once.
 struct DeviceWork {
   Int bursts = 0;

@@ -1,12 +1,17 @@
 #include "mapper/cost/pipeline.h"
 
+#include <numeric>
+
 #include "mapper/isa/encoding.h"
 
 namespace systole {
 
 StepTotals StepRule::operator()(Int array_cycles, const Traffic& traffic) const {
   if (array_cycles == 0 && traffic.command_bytes == 0) return {};
-  const DmaCost::Cost fetch = dma.fetch(kHeaderBytes + traffic.command_bytes);
+  const std::size_t size = traffic.command_bytes / std::gcd(kMoveBytes, kComputeBytes);
+  if (size >= fetches.size()) fetches.resize(size + 1);
+  DmaCost::Cost& fetch = fetches[size];
+  if (fetch.cycles == 0) fetch = dma.fetch(kHeaderBytes + traffic.command_bytes);
   if (dma_shares_banks) add_count(array_cycles, traffic.accesses);
   return {std::max(array_cycles, count_sum(fetch.cycles, traffic.cycles)),
           fetch.dram_bytes + traffic.read_bytes, traffic.write_bytes, fetch.dram_bytes};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include "mapper/cost/dma_cost.h"
 #include "mapper/hardware/capacity.h"
 
@@ -36,6 +38,7 @@ struct StepRule {
   const DmaCost& dma;
   Buffering buffering;
   bool dma_shares_banks;
+  mutable boost::container::small_vector<DmaCost::Cost, 32> fetches{};  // by size, once known
 
   StepTotals operator()(Int array_cycles, const Traffic& traffic) const;
 };

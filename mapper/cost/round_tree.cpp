@@ -34,6 +34,11 @@ RoundTree::RoundTree(const Schedule& schedule, const Hardware& hardware, Sharing
   root_ = &all;
 }
 
+// The factors are rough measurements.
+Int RoundTree::work() const {
+  return 20 + 4 * std::ssize(nodes_) + 3 * std::ssize(moves_) + 6 * products_ + addresses_ / 10;
+}
+
 bool RoundTree::fits_queues() const {
   return most_computes_ <= kQueueDepth && 1 + 3 * most_pieces_ <= kQueueDepth;
 }
@@ -197,6 +202,7 @@ RoundTree::Node& RoundTree::round(bool new_sums, Int times) {
   node.array_cycles = work.count(counters_, times);
   add_count(counters_.cycles, node.array_cycles, times);
   has_conflicts_ |= work.met_conflicts();
+  addresses_ += work.listed_addresses();
   most_computes_ = std::max(most_computes_, node.computes);
   if (!schedule_.keeps_input()) load_input(node, times);
   if (!schedule_.keeps_weights()) load_weights(node, times);
@@ -206,7 +212,7 @@ RoundTree::Node& RoundTree::round(bool new_sums, Int times) {
 // A phase of the whole layer stands for its part in the tile: their origins differ, but by whole
 // divisors, and no rule of timing sees that.
 void RoundTree::add_products(ArrayWork& work, Node& round, const LoweredLayer::KernelClass& kernel,
-                             const Piece& piece, const PieceTiles& tiles, Int times) const {
+                             const Piece& piece, const PieceTiles& tiles, Int times) {
   const Int filters = piece.filters.size();
   RealElements real{shape_.channels, kernel.real_weights * shape_.channels * filters, filters};
   Compute command;
@@ -225,6 +231,7 @@ void RoundTree::add_products(ArrayWork& work, Node& round, const LoweredLayer::K
     command.repeats = sets;
     work.add(command, {fused * real.inputs, fused * real.weights, fused * real.outputs}, times);
     round.computes += times;
+    ++products_;
   });
 }
 

@@ -49,6 +49,7 @@ class RoundTree {
   Sharing sharing() const { return sharing_; }
   // As if the DMA took no time and moved no bytes of DRAM.
   const Counters& counters() const { return counters_; }
+  Int work() const;  // that it took to build, in the units of schedule_cost
   bool has_conflicts() const { return has_conflicts_; }
   // Whether every step fits the queues. If not, the program has more steps than the tree.
   bool fits_queues() const;
@@ -71,7 +72,7 @@ class RoundTree {
   Node& output_tile(Int times);
   Node& round(bool new_sums, Int times);
   void add_products(ArrayWork& work, Node& round, const LoweredLayer::KernelClass& kernel,
-                    const Piece& piece, const PieceTiles& tiles, Int times) const;
+                    const Piece& piece, const PieceTiles& tiles, Int times);
 
   void add_move(Node& node, const Transfer& box, Int times);
   void load_input(Node& node, Int times);
@@ -94,6 +95,7 @@ class RoundTree {
   std::deque<Move> moves_;
   const Node* root_ = nullptr;
   Counters counters_;
+  Int products_ = 0, addresses_ = 0;
   Int most_computes_ = 0, most_pieces_ = 0;
   bool has_conflicts_ = false;
 

@@ -1,12 +1,15 @@
-// What a move costs depends on its address only modulo the DRAM's period. So the turns of a loop
-// repeat after a few, and a node is timed once for each set of residues at which it occurs.
+// What a move costs depends on its address only modulo a burst and the bus's width: a whole burst
+// more just turns the bank groups round. So the turns of a loop repeat after a few, and a node is
+// timed once for each set of residues at which it occurs.
 
 #include "mapper/cost/schedule_cost.h"
 
 #include <boost/container_hash/hash.hpp>
+#include <memory_resource>
 #include <numeric>
 #include <unordered_map>
 
+#include "mapper/cost/dram_cost.h"
 #include "mapper/cost/pipeline.h"
 #include "mapper/isa/encoding.h"
 
@@ -15,11 +18,16 @@ namespace {
 
 class Timer {
  public:
-  Timer(const Hardware& hardware, Buffering buffering, Sharing sharing)
-      : dma_(hardware), period_(dram_period(hardware)), rule_{dma_, buffering, sharing.dma} {}
+  Timer(const RoundTree& tree, Int& work_left)
+      : dma_(tree.hardware()),
+        period_(std::lcm(tree.hardware().dram.burst, Geometry(tree.hardware()).bus_bytes)),
+        dram_period_(dram_period(tree.hardware())),
+        rule_{dma_, tree.buffering(), tree.sharing().dma},
+        work_left_(work_left) {}
 
   // `recurs` says that the node may be asked for again.
   Pipeline time(const RoundTree::Node& node, Shift at, bool recurs) {
+    if (--work_left_ < 0) return {0, rule_};
     at = {floor_mod(at.input, period_), floor_mod(at.weight, period_),
           floor_mod(at.output, period_)};
     if (!recurs || node.turns.empty()) return time_anew(node, at, recurs);
@@ -53,7 +61,7 @@ class Timer {
     const Int common = std::gcd(std::gcd(period_, step.input), std::gcd(step.weight, step.output));
     const Int cycle = std::min(period_ / common, count);
     Pipeline whole, rest;
-    for (Int i = 0; i < cycle; ++i) {
+    for (Int i = 0; i < cycle && work_left_ >= 0; ++i) {
       if (i == count % cycle) rest = whole;
       whole += time(*node, at.plus(step, i), recurs || cycle > 1);
     }
@@ -65,30 +73,33 @@ class Timer {
     const Int shift =
         std::array{at.input, at.weight, Int{0}, at.output}[static_cast<int>(move.cargo)];
     if (!recurs) return traffic(move, shift);
-    const auto [found, is_new] = moves_.try_emplace({&move, shift});
+    const auto [found, is_new] = moves_.try_emplace({&move, shift, 0, 0});
     if (is_new) found->second = traffic(move, shift);
     return found->second;
   }
 
-  Traffic traffic(Move move, Int shift) const {
+  Traffic traffic(Move move, Int shift) {
     move.dram_address += shift;
+    work_left_ -= 2 + residue_work(move, dram_period_) / 8;
     const auto [cycles, accesses, bytes] = dma_(move);
     return {cycles, accesses, move.is_store() ? 0 : bytes, move.is_store() ? bytes : 0, kMoveBytes};
   }
 
   DmaCost dma_;
-  Int period_;
+  Int period_, dram_period_;
   StepRule rule_;
-  std::unordered_map<Key, Pipeline, boost::hash<Key>> nodes_;
-  std::unordered_map<std::pair<const Move*, Int>, Traffic, boost::hash<std::pair<const Move*, Int>>>
-      moves_;
+  Int& work_left_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<Key, Pipeline, boost::hash<Key>> nodes_{&memory_};
+  std::pmr::unordered_map<Key, Traffic, boost::hash<Key>> moves_{&memory_};
 };
 
 }  // namespace
 
-Counters schedule_cost(const RoundTree& tree) {
-  Timer timer(tree.hardware(), tree.buffering(), tree.sharing());
+std::optional<Counters> schedule_cost(const RoundTree& tree, Int& work_left) {
+  Timer timer(tree, work_left);
   const StepTotals totals = timer.time(tree.root(), {}, false).totals();
+  if (work_left < 0) return std::nullopt;
   Counters counters = tree.counters();
   counters.cycles = totals.cycles;
   counters.dram_read_bytes = totals.read_bytes;

@@ -63,6 +63,9 @@ struct DramConfig {
 
     double per_cycle() const { return static_cast<double>(bytes) / static_cast<double>(cycles); }
     Int cycles_for(Int moved) const {
+      if (Int scaled = 0; !__builtin_mul_overflow(moved, cycles, &scaled)) {
+        return scaled / bytes + static_cast<Int>(scaled % bytes != 0);
+      }
       const __int128_t exact = (static_cast<__int128_t>(moved) * cycles + bytes - 1) / bytes;
       return static_cast<Int>(std::min<__int128_t>(exact, kMaxCount));
     }

@@ -5,20 +5,24 @@
 namespace systole {
 
 // Splitting further in only adds bursts, so each loop's own padding gives a bound. A pixel that
-// another follows in its row, `step` pixels on, also pays for a gap too short to hold a burst.
+// another follows in its row, `step` pixels on, also pays for a gap too short to hold a burst,
+// and a long row starts its pixels at every place in a burst.
 double BoxBound::activation_bytes(const Views& own, Extents AxisTotals::*tensor,
                                   const Extents& group_loop, const Extents& channel_loop,
                                   double element_bytes, Int step) const {
   const double pixel_groups = conv_.matmul ? 1 : conv_.groups;
   double pixel = pixel_groups * channel_loop.padded_bytes;
   if (!conv_.matmul) pixel = std::max(pixel, group_loop.padded_bytes);
-  const double followed =
-      std::max(pixel, pixel_groups > 1 ? group_loop.spanned_bytes : channel_loop.spanned_bytes);
+  const Extents& cut = pixel_groups > 1 ? group_loop : channel_loop;
   const Extents& w = own[3]->*tensor;
-  double row = std::max(w.sum * pixel + w.followed * (followed - pixel), w.padded_bytes);
-  if (step > 1) {
-    const auto whole = static_cast<Int>(pixel_groups * channel_loop.sum * element_bytes);
-    row = std::max(row, w.followed * std::min(round_up(whole, hardware_.dram.burst), step * whole));
+  const double whole = pixel_groups * channel_loop.sum * element_bytes;
+  double row = std::max(w.sum * pixel + w.followed * std::max(cut.spanned_bytes - pixel, 0.0), w.padded_bytes);
+  if (step == 1) {
+    row = std::max(row, w.sum * whole + w.followed * (cut.spanned_bytes - whole) +
+                            w.cycled * (cut.mean_bytes - cut.spanned_bytes));
+  } else {
+    const double padded = round_up(static_cast<Int>(whole), hardware_.dram.burst);
+    row = std::max(row, w.followed * std::min(padded, step * whole));
   }
   const double rows = (own[0]->*tensor).sum * (own[1]->*tensor).sum * (own[2]->*tensor).sum;
   return conv_.groups / pixel_groups * rows * row;

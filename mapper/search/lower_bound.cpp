@@ -79,20 +79,27 @@ double LowerBound::bounding_work(const Box& box) const {
   return 0.9 + 0.09 * pieces_.size() + (0.09 + 0.015 * folds) * commands_.size();
 }
 
-double LowerBound::costing_work(const Box& box) const {
-  double tiles = 1, listing = 0.1 * layer_.sub_kernels();
+double LowerBound::listing_work(const Box& box) const {
+  double work = 5 + 0.1 * layer_.sub_kernels();
   for (int axis = 0; axis < kAxes; ++axis) {
     const LoweredAxis& lowered = layer_.axes()[axis];
-    const Int size = sizes(axis)[box.sizes[axis].first];
-    tiles *= spatial_.is_exact(axis, box.sizes[axis]) ? spatial_.runs(axis, box.sizes[axis]).size()
-                                                      : lowered.edge_tiles(size);
-    listing += 0.4 * lowered.edge_tiles(size) * lowered.classes().size();
+    work += 0.4 * lowered.edge_tiles(sizes(axis)[box.sizes[axis].first]) * lowered.classes().size();
+  }
+  return work;
+}
+
+double LowerBound::costing_work(const Box& box) const {
+  double tiles = 1;
+  for (int axis = 0; axis < kAxes; ++axis) {
+    tiles *= spatial_.is_exact(axis, box.sizes[axis])
+                 ? spatial_.runs(axis, box.sizes[axis]).size()
+                 : layer_.axes()[axis].edge_tiles(sizes(axis)[box.sizes[axis].first]);
   }
   for (int size = kGroupSize; size < kSizes; ++size) {
     if (sizes(size).back() % sizes(size)[box.sizes[size].first] != 0) tiles *= 2;
   }
   const double commands = pieces_[0].kernel ? 1 : layer_.classes().size();
-  return 5 + listing + tiles * series_ * (0.5 + 0.1 * commands);
+  return listing_work(box) + tiles * series_ * (4 + 1.5 * commands);
 }
 
 Footprint<Int> LowerBound::least_footprint(const Box& box) const {

@@ -42,8 +42,10 @@ class LowerBound {
   // Nothing if no mapping in the box fits.
   std::optional<Counters> operator()(const Box& box) const;
 
-  // The time to bound a box, or to cost its one mapping exactly. Bounding a plain layer's takes 1.
+  // The time to bound a box, to make its one mapping's schedule, and roughly to cost that exactly.
+  // Bounding a plain layer's box takes 1.
   double bounding_work(const Box& box) const;
+  double listing_work(const Box& box) const;
   double costing_work(const Box& box) const;
 
  private:

@@ -22,6 +22,14 @@ constexpr Int kMaxCycles = Int{1} << 56;  // leaves room to add up a network's
 // that the result is the same on every machine.
 constexpr double kProvingWork = 620e3, kSamplingWork = 700e3, kImprovingWork = 820e3;
 constexpr Int kMostSamples = 20'000;
+constexpr double kCostingUnit = 0.25;          // of schedule_cost, in those
+constexpr Int kMostCostingWork = 30'000'000;  // for one mapping
+
+[[noreturn]] void refuse_alignments() {
+  throw InputError(
+      "the layer's rounds start at too many different places within the DRAM's bursts, which is a "
+      "limit; give it a larger scratchpad, or a dram.burst that is a small power of two");
+}
 
 // Branch and bound; docs/mapping.md describes its three stages.
 class Search {
@@ -189,7 +197,7 @@ class Search {
   void cost(Node node) {
     node.padding = false;
     if (best_.root && work_ + costing_work(node) > kImprovingWork) return;
-    work_ += costing_work(node);
+    work_ += node.root->bound.listing_work(node.box());
     Mapping mapping = mapping_of(node);
     const Schedule schedule(node.root->bound.layer(), mapping);
     const Capacity capacity(hardware_.scratchpad, mapping.buffering);
@@ -199,15 +207,24 @@ class Search {
       if (!capacity.holds(need)) return;
       const RoundTree tree(schedule, hardware_,
                            BankPlan(need, schedule.slots(), mapping.buffering, geometry_).sharing);
-      if (score_(tree.counters()) <= best_.score) keep_if_best(node, schedule_cost(tree));
+      work_ += kCostingUnit * (1 + padding) * tree.work();
+      if (score_(tree.counters()) <= best_.score) keep_if_best(node, tree);
       if (!tree.has_conflicts()) return;
     }
   }
 
-  void keep_if_best(Node node, const Counters& counters) {
-    node.score = score_(counters);
-    too_long_ |= capped_counter(counters).has_value();
-    if (!capped_counter(counters) && promising(node)) best_ = node;
+  void keep_if_best(Node node, const RoundTree& tree) {
+    const Int allowed = best_.root ? static_cast<Int>((kImprovingWork - work_) / kCostingUnit) : kMostCostingWork;
+    Int left = allowed;
+    const std::optional<Counters> counters = schedule_cost(tree, left);
+    work_ += kCostingUnit * (allowed - left);
+    if (!counters) {
+      if (!best_.root) refuse_alignments();
+      return;
+    }
+    node.score = score_(*counters);
+    too_long_ |= capped_counter(*counters).has_value();
+    if (!capped_counter(*counters) && promising(node)) best_ = node;
   }
 
   [[noreturn]] void refuse() const {
@@ -269,13 +286,14 @@ MappedLayer apply_mapping(const Convolution& conv, const Hardware& hardware,
   }
   const BankPlan plan(need, schedule.slots(), mapping.buffering, geometry);
   const RoundTree tree(schedule, hardware, plan.sharing);
-  const Counters counters =
+  Int work_left = kMostCostingWork;
+  const std::optional<Counters> counters =
       tree.fits_queues()
-          ? schedule_cost(tree)
-          : program_cost(emit(conv, mapping, hardware, {.format = hardware.output_format()}),
-                         hardware);
-  require_uncapped(counters, "the mapping's");
-  return {mapping, layer.sub_kernels(), schedule.rounds(), plan.used_bytes, counters,
+          ? schedule_cost(tree, work_left)
+          : program_cost(emit(conv, mapping, hardware, {.format = hardware.output_format()}), hardware);
+  if (!counters) refuse_alignments();
+  require_uncapped(*counters, "the mapping's");
+  return {mapping, layer.sub_kernels(), schedule.rounds(), plan.used_bytes, *counters,
           0,       plan.sharing};
 }
 

@@ -17,6 +17,8 @@ struct Stored {
   Int whole;
   Int inner_bytes;
   Int burst;
+  Int places = burst / std::gcd(burst, inner_bytes);  // in a burst, at which an index can start
+  Int grain = std::gcd(burst, whole * inner_bytes);   // the bytes between those of index 0
 };
 
 void add_tiles(Extents& extents, Int extent, Int count, const Stored& stored, bool is_first) {
@@ -24,7 +26,11 @@ void add_tiles(Extents& extents, Int extent, Int count, const Stored& stored, bo
   const Int pitch = stored.whole * stored.inner_bytes;
   extents.padded_bytes += 1.0 * count * (padded <= pitch ? padded : bytes);
   extents.spanned_bytes += 1.0 * count * std::min(padded, pitch);
-  extents.followed += 1.0 * count * std::max<Int>(extent - 1, 0);
+  const Int followed = std::max<Int>(extent - 1, 0);
+  extents.followed += 1.0 * count * followed;
+  extents.cycled += 1.0 * count * (followed - followed % stored.places);
+  const Int grain = stored.grain;
+  extents.mean_bytes += 1.0 * count * (pitch - bytes < stored.burst ? pitch : round_up(bytes, grain) + stored.burst - grain);
   extents.sum += 1.0 * count * extent;
   extents.tiles += extent > 0 ? count : 0;
   extents.largest = std::max<double>(extents.largest, extent);
@@ -38,7 +44,7 @@ void add_cuts(Extents& extents, Int size, const Stored& stored) {
   if (pitch % stored.burst != 0) return;
   const Int cuts = (stored.whole - 1) / size;
   const Int clean = cuts / (stored.burst / std::gcd(stored.burst, size * stored.inner_bytes));
-  extents.padded_bytes = extents.spanned_bytes = pitch + 1.0 * (cuts - clean) * stored.burst;
+  extents.padded_bytes = extents.spanned_bytes = extents.mean_bytes = pitch + 1.0 * (cuts - clean) * stored.burst;
 }
 
 // `phase_class` is that of the positions, and of the inputs and outputs too unless `all`.

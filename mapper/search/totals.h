@@ -17,8 +17,10 @@ struct Extents {
   // the same burst, only the tile's own bytes; the gap up to that run is then in `spanned_bytes`.
   double padded_bytes = 0;
   double spanned_bytes = 0;
+  double mean_bytes = 0;  // over all the places in a burst at which a pixel can start
   double tiles = 0;     // that are not empty
   double followed = 0;  // indices that are not the last of their tile
+  double cycled = 0;        // those of them in whole rounds of such places
   double largest = 0;
   double first = 0;
   double last = 0;

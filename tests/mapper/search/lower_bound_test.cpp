@@ -2,8 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "mapper/lower/tile_layout.h"
-#include "mapper/search/search.h"
+#include "mapper/cost/schedule_cost.h"
 #include "tests/support/random_case.h"
 
 namespace systole {
@@ -30,9 +29,14 @@ void expect_bounds(RandomCase& random, const LowerBound& bound, const Hardware& 
   if (bound.costing_work(box) > 20'000) return;
   const Schedule schedule(bound.layer(), mapping);
   const Capacity capacity(hardware.scratchpad, mapping.buffering);
-  if (!capacity.holds(TileLayouts(schedule, hardware.array, Geometry(hardware)).footprint()))
-    return;
-  const Counters exact = apply_mapping(bound.layer().conv(), hardware, mapping).counters;
+  const Geometry geometry(hardware);
+  const Footprint<Int> need = TileLayouts(schedule, hardware.array, geometry).footprint();
+  if (!capacity.holds(need)) return;
+  const BankPlan plan(need, schedule.slots(), mapping.buffering, geometry);
+  Int work_left = 100'000;
+  const auto found = schedule_cost(RoundTree(schedule, hardware, plan.sharing), work_left);
+  if (!found) return;
+  const Counters& exact = *found;
   ++costed;
   for (const Counters& least : bounds) {
     for (const auto& [name, field] : kCounterFields) {

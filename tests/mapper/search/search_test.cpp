@@ -73,7 +73,8 @@ class Enumeration {
           if (!all_integers_ && !in_space(mapping, layer.conv())) continue;
           const RoundTree tree(schedule, hardware_,
                                BankPlan(need, schedule.slots(), buffering, geometry_).sharing);
-          std::pair found(score_(schedule_cost(tree)), mapping);
+          Int work_left = kMaxCount;
+          std::pair found(score_(schedule_cost(tree, work_left).value()), mapping);
           if (!best || found < *best) best = std::move(found);
           conflicts |= tree.has_conflicts();
         }
