@@ -50,7 +50,7 @@ Pipeline& Pipeline::operator+=(const Pipeline& next) {
 
 // From the third copy on, each adds the same.
 Pipeline Pipeline::operator*(Int times) const {
-  if (times < 2) return times == 1 ? *this : Pipeline();
+  if (times < 2 || !rule_) return times == 1 ? *this : Pipeline();
   Pipeline result = *this;
   result += *this;
   if (times == 2) return result;

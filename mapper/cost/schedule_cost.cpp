@@ -27,7 +27,7 @@ class Timer {
 
   // `recurs` says that the node may be asked for again.
   Pipeline time(const RoundTree::Node& node, Shift at, bool recurs) {
-    if (--work_left_ < 0) return {0, rule_};
+    if ((work_left_ -= 3) < 0) return {};
     at = {floor_mod(at.input, period_), floor_mod(at.weight, period_),
           floor_mod(at.output, period_)};
     if (!recurs || node.turns.empty()) return time_anew(node, at, recurs);
@@ -80,7 +80,7 @@ class Timer {
 
   Traffic traffic(Move move, Int shift) {
     move.dram_address += shift;
-    work_left_ -= 2 + residue_work(move, dram_period_) / 8;
+    work_left_ -= 4 + residue_work(move, dram_period_) / 4;
     const auto [cycles, accesses, bytes] = dma_(move);
     return {cycles, accesses, move.is_store() ? 0 : bytes, move.is_store() ? bytes : 0, kMoveBytes};
   }
@@ -98,8 +98,9 @@ class Timer {
 
 std::optional<Counters> schedule_cost(const RoundTree& tree, Int& work_left) {
   Timer timer(tree, work_left);
-  const StepTotals totals = timer.time(tree.root(), {}, false).totals();
+  const Pipeline rounds = timer.time(tree.root(), {}, false);
   if (work_left < 0) return std::nullopt;
+  const StepTotals totals = rounds.totals();
   Counters counters = tree.counters();
   counters.cycles = totals.cycles;
   counters.dram_read_bytes = totals.read_bytes;

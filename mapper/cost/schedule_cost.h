@@ -5,7 +5,7 @@
 namespace systole {
 
 // The `analytic` engine for a mapping: what its program would count, in closed form over classes
-// of equal rounds. The tree must fit the queues. The work that it does, in units of about 100 ns, is
+// of equal rounds. The tree must fit the queues. The work that it does, in units of about 40 ns, is
 // taken from `work_left`; it gives up when that runs out.
 std::optional<Counters> schedule_cost(const RoundTree& tree, Int& work_left);
 

@@ -99,7 +99,7 @@ double LowerBound::costing_work(const Box& box) const {
     if (sizes(size).back() % sizes(size)[box.sizes[size].first] != 0) tiles *= 2;
   }
   const double commands = pieces_[0].kernel ? 1 : layer_.classes().size();
-  return listing_work(box) + tiles * series_ * (4 + 1.5 * commands);
+  return listing_work(box) + tiles * series_ * (2 + 0.8 * commands);
 }
 
 Footprint<Int> LowerBound::least_footprint(const Box& box) const {

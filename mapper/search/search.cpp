@@ -22,8 +22,8 @@ constexpr Int kMaxCycles = Int{1} << 56;  // leaves room to add up a network's
 // that the result is the same on every machine.
 constexpr double kProvingWork = 620e3, kSamplingWork = 700e3, kImprovingWork = 820e3;
 constexpr Int kMostSamples = 20'000;
-constexpr double kCostingUnit = 0.25;          // of schedule_cost, in those
-constexpr Int kMostCostingWork = 30'000'000;  // for one mapping
+constexpr double kCostingUnit = 0.09;          // of schedule_cost, in those
+constexpr Int kMostCostingWork = 100'000'000;  // for one mapping
 
 [[noreturn]] void refuse_alignments() {
   throw InputError(
@@ -214,7 +214,8 @@ class Search {
   }
 
   void keep_if_best(Node node, const RoundTree& tree) {
-    const Int allowed = best_.root ? static_cast<Int>((kImprovingWork - work_) / kCostingUnit) : kMostCostingWork;
+    const Int allowed =
+        best_.root ? static_cast<Int>((kImprovingWork - work_) / kCostingUnit) : kMostCostingWork;
     Int left = allowed;
     const std::optional<Counters> counters = schedule_cost(tree, left);
     work_ += kCostingUnit * (allowed - left);
@@ -290,7 +291,8 @@ MappedLayer apply_mapping(const Convolution& conv, const Hardware& hardware,
   const std::optional<Counters> counters =
       tree.fits_queues()
           ? schedule_cost(tree, work_left)
-          : program_cost(emit(conv, mapping, hardware, {.format = hardware.output_format()}), hardware);
+          : program_cost(emit(conv, mapping, hardware, {.format = hardware.output_format()}),
+                         hardware);
   if (!counters) refuse_alignments();
   require_uncapped(*counters, "the mapping's");
   return {mapping, layer.sub_kernels(), schedule.rounds(), plan.used_bytes, *counters,

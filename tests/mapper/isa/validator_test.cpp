@@ -101,12 +101,12 @@ TEST_F(Validator, RefusesAnOutputThatIsNeverStored) {
 }
 
 TEST_F(Validator, RefusesActivationsPackedForFree) {
-  steps_[0].transfers[0].packed_at = 0;
+  steps_[0].transfers[0].packed = true;
   expect_refusal("activations cannot be packed offline");
 }
 
 TEST_F(Validator, PacksWeightsOnlyIfTheyAreConstants) {
-  steps_[0].transfers[1].packed_at = 0;
+  steps_[0].transfers[1].packed = true;
   EXPECT_NO_THROW(validate_steps());
   product_.program.constant_weights = false;
   expect_refusal("step 0, transfer 1: a matmul's second operand is an activation");
