@@ -1,7 +1,7 @@
 # 24x24 int16 array, 1.5 MiB, 25.6 GB/s: the accelerator of the ASV paper
 #
 # Feng, Whatmough and Zhu, MICRO 2019. The bandwidth is that of its four LPDDR3-1600 channels. The
-# DRAM latency and burst are our estimates, and 45nm stands in for its 16 nm process.
+# DRAM latency is our estimate, and 45nm stands in for its 16 nm process.
 name: asv
 clock: 1 GHz
 array:
@@ -20,7 +20,9 @@ scratchpad:
   double_buffer: true
   partition: unified      # or shares: {input: 0.4, weight: 0.4, output: 0.2}
 dram:
-  bandwidth: 25.6 GB/s
-  latency: 100 ns
+  base: lpddr3_1600
+  bandwidth: 25.6 GB/s    # of four channels together
+  background_mw: 204      # likewise
+  latency: 100 ns         # with a controller and an interconnect
   burst: 32 B
 technology: 45nm

@@ -3,5 +3,6 @@ base: asv
 name: server
 array: {rows: 128, cols: 128, format: bf16, mac_latency: 2}
 scratchpad: {size: 16 MiB, banks: 32}
-dram: {bandwidth: 600 GB/s, burst: 64 B}
+# The background power is a stack's, in proportion to the bandwidth.
+dram: {base: hbm2, bandwidth: 600 GB/s, background_mw: 1530, latency: 100 ns}
 technology: 7nm

@@ -29,7 +29,7 @@ sram:
   - {size: 256 KiB, read_pj: 44.7, write_pj: 38.5, area_mm2: 0.87, leakage_mw: 0.060}
   - {size: 1 MiB, read_pj: 93.5, write_pj: 76.2, area_mm2: 3.26, leakage_mw: 0.23}
 
-# DDR3/4 at 1300 pJ for 64 bits [H]. Accelergy's tables give 8 for LPDDR4.
+# For hardware that names no DRAM device: DDR3/4 at 1300 pJ for 64 bits [H].
 dram_pj_per_bit: 20.3
 
 # Estimate for a mix of transistor types: the geometric mean of low-standby cells (0.07 mW/mm2) and

@@ -26,7 +26,7 @@ sram:
   - {size: 32 KiB, read_pj: 8.5, write_pj: 8.5, area_mm2: 0.0059, leakage_mw: 0.00051}
   - {size: 1 MiB, read_pj: 14, write_pj: 14, area_mm2: 0.204, leakage_mw: 0.014}
 
-# DDR3/4 at 1300 pJ for 64 bits [J]. For HBM2, [J] gives 3.9 to 7.0.
+# For hardware that names no DRAM device: DDR3/4 at 1300 pJ for 64 bits [J].
 dram_pj_per_bit: 20.3
 
 logic_leakage_mw_per_mm2: 4.7

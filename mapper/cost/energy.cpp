@@ -3,22 +3,63 @@
 #include <cmath>
 #include <numeric>
 
+#include "mapper/hardware/geometry.h"
+#include "mapper/isa/encoding.h"
+
 namespace systole {
 namespace {
 
 constexpr double kSumBits = 8 * kSumBytes;
 constexpr double kSramWordBytes = 8;
 
-// A figure of one bank, on the power law through the two nearest sizes of the technology's table.
-double bank_figure(const Hardware& hardware, double Technology::SramBank::*figure) {
-  const auto& table = hardware.technology.sram;
-  const double bytes = 1.0 * hardware.scratchpad.bytes / hardware.scratchpad.banks;
+using Sram = Technology::SramBank;
+using Figure = double Sram::*;
+
+// The SRAMs of one size. One with a second port counts twice.
+struct Macros {
+  double count, bytes;
+};
+
+Macros scratchpad_macros(const Geometry& geometry) {
+  return {1.0 * (geometry.banks + geometry.two_port_banks) * geometry.lanes,
+          1.0 * geometry.bank_rows * geometry.operand_bytes};
+}
+
+constexpr Macros kMoveQueue{1, kQueueDepth* kMoveBytes};
+constexpr Macros kComputeQueue{2, kQueueDepth* kComputeBytes};
+
+// A figure of a memory, on the power law through the two nearest sizes of the technology's table.
+double sram_figure(const Technology& technology, double bytes, Figure figure) {
+  const auto& table = technology.sram;
   const auto above = std::find_if(table.begin() + 1, table.end() - 1,
                                   [bytes](const auto& bank) { return bank.bytes >= bytes; });
   const auto& below = *(above - 1);
   const double share = std::log(bytes / below.bytes) / std::log(1.0 * above->bytes / below.bytes);
   if (below.*figure == 0) return 0;
   return below.*figure * std::pow((*above).*figure / below.*figure, share);
+}
+
+// Area or leakage. A macro larger than any in the table is made of copies of the largest.
+double total_figure(const Technology& technology, Macros macros, Figure figure) {
+  const double piece = std::min<double>(macros.bytes, technology.sram.back().bytes);
+  return macros.count * macros.bytes / piece * sram_figure(technology, piece, figure);
+}
+
+double queue_figure(const Technology& technology, Figure figure) {
+  return total_figure(technology, kMoveQueue, figure) +
+         total_figure(technology, kComputeQueue, figure);
+}
+
+// To read or write a byte of a macro. However small that is, it costs no less than flip-flops.
+double macro_pj(const Technology& technology, Macros macros, Figure figure) {
+  return std::max(sram_figure(technology, macros.bytes, figure) / kSramWordBytes,
+                  8 * technology.register_bit.pj);
+}
+
+// The wires that reach a lane's macro cost what one memory of the bank's size costs beyond it.
+double scratchpad_pj(const Technology& technology, const Geometry& geometry, Figure figure) {
+  return std::max(macro_pj(technology, scratchpad_macros(geometry), figure),
+                  sram_figure(technology, geometry.bank_bytes(), figure) / kSramWordBytes);
 }
 
 }  // namespace
@@ -39,14 +80,21 @@ EnergyModel::EnergyModel(const Hardware& hardware)
   weight_forwarding_ = hop * (inputs_along_rows ? array.rows : array.cols);
   sum_register_ = kSumBits * array.mac_latency * technology.register_bit.pj;
 
-  read_byte_ = bank_figure(hardware, &Technology::SramBank::read_pj) / kSramWordBytes;
-  write_byte_ = bank_figure(hardware, &Technology::SramBank::write_pj) / kSramWordBytes;
-  dram_byte_ = 8 * technology.dram_pj_per_bit;
+  const Geometry geometry(hardware);
+  read_byte_ = scratchpad_pj(technology, geometry, &Sram::read_pj);
+  write_byte_ = scratchpad_pj(technology, geometry, &Sram::write_pj);
+  command_byte_ = macro_pj(technology, kComputeQueue, &Sram::write_pj) +
+                  macro_pj(technology, kComputeQueue, &Sram::read_pj);
+  dram_byte_ = 8 * dram_pj_per_bit(hardware);
 
+  const Area parts = area(hardware);
   const double leakage_mw =
-      hardware.scratchpad.banks * bank_figure(hardware, &Technology::SramBank::leakage_mw) +
-      area(hardware).array_mm2 * technology.logic_leakage_mw_per_mm2;
-  cycle_ = leakage_mw * 1e9 / hardware.clock_hz;
+      total_figure(technology, scratchpad_macros(geometry), &Sram::leakage_mw) +
+      queue_figure(technology, &Sram::leakage_mw) +
+      (parts.array_mm2 + parts.output_stage_mm2) * technology.logic_leakage_mw_per_mm2;
+  const double cycle_ns = 1e9 / hardware.clock_hz;
+  leakage_cycle_ = leakage_mw * cycle_ns;
+  background_cycle_ = hardware.dram.background_mw * cycle_ns;
 }
 
 Energy EnergyModel::operator()(const Counters& counters) const {
@@ -61,7 +109,9 @@ Energy EnergyModel::operator()(const Counters& counters) const {
       add_ * counters.sums_retired,
       add_ * (1.0 * counters.outputs + counters.bias_reads),
       dram_byte_ * counters.dram_bytes(),
-      cycle_ * counters.cycles,
+      leakage_cycle_ * counters.cycles,
+      command_byte_ * counters.command_bytes,
+      background_cycle_ * counters.cycles,
   }};
 }
 
@@ -72,11 +122,15 @@ Area area(const Hardware& hardware) {
   const double operand_bits = 8.0 * bytes_of(array.format);
   const double stationary_bits = array.dataflow == Dataflow::os ? kSumBits : operand_bits;
   const double bits = 2 * operand_bits + kSumBits * array.mac_latency + 2 * stationary_bits;
-  const double pe_um2 = technology.multiply.at(array.format).um2 +
-                        technology.add.at(sum_format(array.format)).um2 +
-                        bits * technology.register_bit.um2;
+  const double add_um2 = technology.add.at(sum_format(array.format)).um2;
+  const double pe_um2 =
+      technology.multiply.at(array.format).um2 + add_um2 + bits * technology.register_bit.um2;
+  // A lane adds the bias and rounds, and holds the bias, the sum and the result.
+  const double lane_um2 = 2 * add_um2 + 3 * kSumBits * technology.register_bit.um2;
+  const Geometry geometry(hardware);
   return {pe_um2 * array.rows * array.cols / 1e6,
-          hardware.scratchpad.banks * bank_figure(hardware, &Technology::SramBank::mm2)};
+          total_figure(technology, scratchpad_macros(geometry), &Sram::mm2),
+          queue_figure(technology, &Sram::mm2), lane_um2 * geometry.output_lanes / 1e6};
 }
 
 }  // namespace systole

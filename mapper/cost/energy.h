@@ -15,11 +15,13 @@ enum class EnergyPart {
   accumulate,
   output_stage,
   dram,
-  leakage
+  leakage,
+  command_queues,
+  dram_background
 };
 constexpr auto names(EnergyPart) {
   return name_list("mac", "registers", "scratchpad_read", "scratchpad_write", "accumulate",
-                   "output_stage", "dram", "leakage");
+                   "output_stage", "dram", "leakage", "command_queues", "dram_background");
 }
 
 // Picojoules for each EnergyPart.
@@ -40,16 +42,24 @@ class EnergyModel {
   double operand_bytes_;
   // Picojoules for one event.
   double mac_, add_, input_forwarding_, weight_forwarding_, sum_register_;
-  double read_byte_, write_byte_, dram_byte_, cycle_;
+  double read_byte_, write_byte_, command_byte_, dram_byte_, leakage_cycle_, background_cycle_;
 };
 
 struct Area {
   double array_mm2 = 0;
   double scratchpad_mm2 = 0;
+  double command_queues_mm2 = 0;
+  double output_stage_mm2 = 0;
 
-  double total() const { return array_mm2 + scratchpad_mm2; }
+  double total() const {
+    return array_mm2 + scratchpad_mm2 + command_queues_mm2 + output_stage_mm2;
+  }
 };
 
 Area area(const Hardware& hardware);
+
+inline double dram_pj_per_bit(const Hardware& hardware) {
+  return hardware.dram.pj_per_bit.value_or(hardware.technology.dram_pj_per_bit);
+}
 
 }  // namespace systole

@@ -25,7 +25,8 @@ std::string_view Roofline::limit(const Counters& counters) const {
 
   // The gap is the busier unit's work beyond the bound, plus the time for which that unit waits.
   using Cause = std::pair<double, std::string_view>;
-  const double array_busy = 1.0 * counters.compute_cycles + counters.fill_drain_cycles;
+  const double array_busy =
+      1.0 * counters.compute_cycles + counters.fill_drain_cycles + counters.conflict_cycles;
   const double bus_busy = counters.dram_bytes() / hardware_.dram.bandwidth.per_cycle();
   if (bus_busy > array_busy) {
     return std::max(Cause{bus_busy - cycles(), "extra DRAM traffic"},
@@ -36,7 +37,8 @@ std::string_view Roofline::limit(const Counters& counters) const {
   return std::max({Cause{counters.compute_cycles - counters.issued_macs / pes, "idle PEs"},
                    Cause{(counters.issued_macs - useful_macs_) / pes, "zeros and padding"},
                    Cause{counters.fill_drain_cycles, "fill and drain"},
-                   Cause{counters.memory_stall_cycles(), "waiting for DRAM"}})
+                   Cause{counters.conflict_cycles, "scratchpad conflicts"},
+                   Cause{counters.cycles - array_busy, "waiting for DRAM"}})
       .second;
 }
 

@@ -28,11 +28,13 @@ ExitStatus list(const Arguments& arguments) {
   using enum Catalog;
   if (arguments.has(option::kJson)) {
     print_result(
-        fmt::format("{{\n  \"workloads\": {},\n  \"hardware\": {},\n  \"technologies\": {}\n}}\n",
-                    catalog_json(workloads), catalog_json(hardware), catalog_json(technology)));
+        fmt::format("{{\n  \"workloads\": {},\n  \"hardware\": {},\n  \"technologies\": {},\n"
+                    "  \"dram\": {}\n}}\n",
+                    catalog_json(workloads), catalog_json(hardware), catalog_json(technology),
+                    catalog_json(dram)));
   } else {
-    print_result(fmt::format("{}\n{}\n{}", catalog_table(workloads), catalog_table(hardware),
-                             catalog_table(technology)));
+    print_result(fmt::format("{}\n{}\n{}\n{}", catalog_table(workloads), catalog_table(hardware),
+                             catalog_table(technology), catalog_table(dram)));
   }
   return ExitStatus::done;
 }
@@ -43,8 +45,10 @@ Command list_command() {
   return {
       .name = "list",
       .operand = "",
-      .summary = "list the built-in workloads, hardware and technologies",
-      .details = "Lists the names that stand for a WORKLOAD, for --hw, and for --set technology=.",
+      .summary = "list the built-in workloads, hardware, technologies and DRAM",
+      .details =
+          "Lists the names that stand for a WORKLOAD, for --hw, and for --set technology=\n"
+          "and --set dram=.",
       .options = {option::kJson},
       .examples = {"systole list", "systole list --json"},
       .run = list,

@@ -3,5 +3,6 @@ systole_module(io PUBLIC systole::lower systole::os
 
 set(configs ${PROJECT_SOURCE_DIR}/configs)
 file(GLOB files CONFIGURE_DEPENDS
-     ${configs}/hardware/*.yaml ${configs}/technology/*.yaml ${configs}/workloads/*.yaml)
+     ${configs}/dram/*.yaml ${configs}/hardware/*.yaml
+     ${configs}/technology/*.yaml ${configs}/workloads/*.yaml)
 systole_embed(systole_io config_files ${configs} ${files})

@@ -9,8 +9,8 @@
 namespace systole {
 
 // The folders of configs/ that are compiled into the program.
-enum class Catalog { workloads, hardware, technology };
-constexpr auto names(Catalog) { return name_list("workloads", "hardware", "technology"); }
+enum class Catalog { workloads, hardware, technology, dram };
+constexpr auto names(Catalog) { return name_list("workloads", "hardware", "technology", "dram"); }
 
 struct BuiltIn {
   std::string name;

@@ -1,5 +1,7 @@
 #include "sim/io/hardware_file.h"
 
+#include <fmt/format.h>
+
 #include <deque>
 #include <map>
 #include <mutex>
@@ -39,15 +41,26 @@ class Description {
       const std::string& name = base->text();
       at_place(base->place(), [&] { add_file(name, base->folder(), depth + 1); });
     }
+    values_.begin_level();
     values_.set("name", keep(Yaml::scalar("name", file.stem(), file, 0)));
     values_.set_all(document);
   }
 
   Hardware resolve(std::span<const Setting> settings) {
     HardwareValues values = values_;
+    values.begin_level();
     for (const Setting& setting : settings) values.set(setting.key, setting.value);
+    const bool has_energy = values.find("dram.pj_per_bit") != nullptr;
+    if (const Yaml* name = values.find("dram.base")) values.fill_dram(device(*name));
     Hardware hardware = values.resolve();
-    hardware.technology = technology(values.at("technology"));
+
+    const Yaml& node = values.at("technology");
+    hardware.technology = technology(node);
+    // Who brings a technology of their own to a design also means its energy for DRAM.
+    if (!has_energy && values.level_of("technology") > values.level_of("dram.base") &&
+        (node.is_map() || !is_built_in(Catalog::technology, node.text()))) {
+      hardware.dram.pj_per_bit.reset();
+    }
     return hardware;
   }
 
@@ -56,23 +69,36 @@ class Description {
  private:
   const Yaml& keep(Yaml document) { return documents_.emplace_back(std::move(document)); }
 
-  Technology technology(const Yaml& value) {
-    if (value.is_map()) return parse_technology(value);
+  template <typename T>
+  using Cache = std::map<std::pair<std::string, std::string>, T>;  // by folder and name
+
+  // The built-in or the file that a value names, parsed once.
+  template <typename T, typename Parse>
+  const T& named(Catalog catalog, const Yaml& value, Cache<T>& cache, Parse parse) {
     const std::pair key(value.folder().string(), value.text());
     const std::scoped_lock lock(mutex_);
-    if (!technologies_.contains(key)) {
-      technologies_[key] = at_place(value.place(), [&] {
-        return parse_technology(load_config(Catalog::technology, value.text(), value.folder()));
-      });
+    if (!cache.contains(key)) {
+      cache[key] = at_place(
+          value.place(), [&] { return parse(load_config(catalog, value.text(), value.folder())); });
     }
-    return technologies_[key];
+    return cache[key];
+  }
+
+  Technology technology(const Yaml& value) {
+    if (value.is_map()) return parse_technology(value);
+    return named(Catalog::technology, value, technologies_, parse_technology);
+  }
+
+  const Yaml& device(const Yaml& value) {
+    return named(Catalog::dram, value, devices_, [](Yaml document) { return document; });
   }
 
   std::deque<Yaml> documents_;
   HardwareValues values_;
   std::vector<std::string> notices_;
   std::mutex mutex_;
-  std::map<std::pair<std::string, std::string>, Technology> technologies_;
+  Cache<Technology> technologies_;
+  Cache<Yaml> devices_;
 };
 
 std::string technology_value(const Technology& technology) {
@@ -81,6 +107,29 @@ std::string technology_value(const Technology& technology) {
       technology_yaml(technology) ==
           technology_yaml(parse_technology(load_config(Catalog::technology, technology.name)));
   return built_in ? " " + technology.name + "\n" : "\n" + technology_yaml(technology, "  ");
+}
+
+std::string count_text(std::optional<Int> count) { return count ? fmt::to_string(*count) : "auto"; }
+
+// Leaves out the keys that have their defaults.
+std::string dram_yaml(const DramConfig& dram, Int clock_hz) {
+  std::string text;
+  const auto line = [&](std::string_view key, const auto& value) {
+    text += fmt::format("  {}: {}\n", key, value);
+  };
+  line("bandwidth", bandwidth_text(dram.bandwidth, clock_hz));
+  line("latency", latency_text(dram.latency, clock_hz));
+  line("burst", bytes_text(dram.burst));
+  if (dram.turnaround > 0) line("turnaround", latency_text(dram.turnaround, clock_hz));
+  if (dram.bank_groups > 1) line("bank_groups", dram.bank_groups);
+  if (dram.group_gap > 1) line("group_gap", dram.group_gap);
+  if (dram.refresh_ps > 0) {
+    line("refresh_time", picoseconds_text(dram.refresh_ps));
+    line("refresh_interval", picoseconds_text(dram.refresh_interval_ps));
+  }
+  if (dram.pj_per_bit) line("pj_per_bit", *dram.pj_per_bit);
+  if (dram.background_mw > 0) line("background_mw", dram.background_mw);
+  return text;
 }
 
 }  // namespace
@@ -139,18 +188,19 @@ std::string hardware_yaml(const Hardware& hardware) {
       "array:\n  rows: {}\n  cols: {}\n  dataflow: {}\n  format: {}\n  overlap: {}\n"
       "  mac_latency: {}\n"
       "output:\n  format: {}\n  rounding: {}\n"
-      "scratchpad:\n  size: {}\n  banks: {}\n  double_buffer: {}\n  partition: {}\n"
-      "dram:\n  bandwidth: {}\n  latency: {}\n  burst: {}\n"
-      "technology:{}",
+      "vector:\n  lanes: {}\n"
+      "scratchpad:\n  size: {}\n  banks: {}\n  two_port_banks: {}\n  double_buffer: {}\n"
+      "  partition: {}\n"
+      "dram:\n{}technology:{}",
       yaml_scalar(name), hertz_text(clock_hz), array.rows, array.cols, name_of(array.dataflow),
       name_of(array.format), array.overlap, array.mac_latency,
       output.format ? name_of(*output.format) : "same", name_of(output.rounding),
-      bytes_text(scratchpad.bytes), scratchpad.banks, scratchpad.double_buffer,
+      count_text(vector.lanes), bytes_text(scratchpad.bytes), scratchpad.banks,
+      count_text(scratchpad.two_port_banks), scratchpad.double_buffer,
       shares ? fmt::format("{{input: {}, weight: {}, output: {}}}", shares->input, shares->weight,
                            shares->output)
              : "unified",
-      bandwidth_text(dram.bandwidth, clock_hz), latency_text(dram.latency, clock_hz),
-      bytes_text(dram.burst), technology_value(technology));
+      dram_yaml(dram, clock_hz), technology_value(technology));
 }
 
 }  // namespace systole

@@ -47,6 +47,7 @@ Row layer_row(const Report& report, const LayerResult& result) {
   row.add("compute_cycles", counters.compute_cycles);
   row.add("fill_drain_cycles", counters.fill_drain_cycles);
   row.add("memory_stall_cycles", counters.memory_stall_cycles());
+  row.add("conflict_cycles", counters.conflict_cycles);
   row.add("seconds", figures.seconds(hardware));
   row.add("useful_macs", figures.useful_macs);
   row.add("issued_macs", counters.issued_macs);
@@ -55,6 +56,7 @@ Row layer_row(const Report& report, const LayerResult& result) {
   row.add("limit", csv_text(limit));
   row.add("dram_read_bytes", counters.dram_read_bytes);
   row.add("dram_write_bytes", counters.dram_write_bytes);
+  row.add("command_bytes", counters.command_bytes);
   row.add("scratchpad_peak_bytes", mapped.scratchpad_peak_bytes);
   row.add("energy_pj", figures.energy.total());
   for (const EnergyPart part : values_of<EnergyPart>()) {

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "mapper/hardware/geometry.h"
+
 namespace systole {
 namespace {
 
@@ -24,13 +26,22 @@ Json hardware_json(const Hardware& hardware) {
                    {"mac_latency", array.mac_latency}};
   json["output"] = {{"format", name_of(hardware.output_format())},
                     {"rounding", name_of(output.rounding)}};
+  json["vector"] = {{"lanes", vector.lanes.value_or(array.cols)}};
   json["scratchpad"] = {{"size_bytes", scratchpad.bytes},
                         {"banks", scratchpad.banks},
+                        {"two_port_banks", Geometry(hardware).two_port_banks},
                         {"double_buffer", scratchpad.double_buffer},
                         {"partition", partition}};
   json["dram"] = {{"bytes_per_cycle", dram.bandwidth.per_cycle()},
                   {"latency_cycles", dram.latency},
-                  {"burst_bytes", dram.burst}};
+                  {"burst_bytes", dram.burst},
+                  {"turnaround_cycles", dram.turnaround},
+                  {"bank_groups", dram.bank_groups},
+                  {"group_gap", dram.group_gap},
+                  {"refresh_time_ns", dram.refresh_ps / 1e3},
+                  {"refresh_interval_ns", dram.refresh_ps > 0 ? dram.refresh_interval_ps / 1e3 : 0},
+                  {"pj_per_bit", dram_pj_per_bit(hardware)},
+                  {"background_mw", dram.background_mw}};
   json["technology"] = technology.name;
   return json;
 }
@@ -90,6 +101,7 @@ void add_figures(Json& json, const Figures& figures, const Hardware& hardware) {
   json["bound_cycles"] = figures.bound_cycles;
   json["dram_read_bytes"] = counters.dram_read_bytes;
   json["dram_write_bytes"] = counters.dram_write_bytes;
+  json["command_bytes"] = counters.command_bytes;
   json["energy_pj"] = figures.energy.total();
   for (const EnergyPart part : values_of<EnergyPart>()) {
     json["energy_breakdown_pj"][name_of(part)] = figures.energy[part];
@@ -172,7 +184,10 @@ Json report_document(const Report& report, LoweringsOf lowerings) {
             {"engine", results.engines.size() > 1 ? "all" : name_of(results.engines.front())},
             {"hardware", hardware_json(results.hardware)},
             {"area_mm2", parts.total()}};
-  json["area_breakdown_mm2"] = {{"array", parts.array_mm2}, {"scratchpad", parts.scratchpad_mm2}};
+  json["area_breakdown_mm2"] = {{"array", parts.array_mm2},
+                                {"scratchpad", parts.scratchpad_mm2},
+                                {"command_queues", parts.command_queues_mm2},
+                                {"output_stage", parts.output_stage_mm2}};
   json["total"] = total_json(results, lowerings != LoweringsOf::none);
   json["unmodelled"] = Json::array();
   for (const auto& [name, op] : results.unmodelled) {

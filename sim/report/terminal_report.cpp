@@ -57,12 +57,15 @@ std::string summary(const Results& results) {
   const auto share = [&](Int cycles) { return percent(1.0 * cycles / counters.cycles); };
   return fmt::format(
       "{} ms, {}, {} TOPS/W; {:.2f} times the roofline of {}\n"
-      "Cycles: {} compute, {} fill and drain, {} memory stall\n",
+      "Cycles: {} compute, {} fill and drain, {} memory stall{}\n",
       significant(1e3 * total.seconds(results.hardware), 4),
       with_prefix(watts(total, results.hardware), "W"), significant(tops_per_watt(total), 3),
       1.0 * counters.cycles / total.bound_cycles, counted(total.bound_cycles, "cycle"),
       share(counters.compute_cycles), share(counters.fill_drain_cycles),
-      share(counters.memory_stall_cycles()));
+      share(counters.memory_stall_cycles()),
+      counters.conflict_cycles > 0
+          ? fmt::format(" ({} in conflicts)", share(counters.conflict_cycles))
+          : "");
 }
 
 std::string engine_table(const Results& results) {

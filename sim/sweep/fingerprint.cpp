@@ -71,11 +71,11 @@ std::string technology_contents(const Sweep& sweep) {
   return text;
 }
 
-// Only another clock tells 100 ns from 100 cycles.
+// Only another clock tells 100 ns from 100 cycles, and a device may be a file.
 std::string hardware_contents(const Sweep& sweep) {
-  std::string text = hardware_yaml(sweep.hardware.resolve());
-  for (const Hardware& each : hardware_for_each(sweep, "clock")) {
-    text += fmt::format("{} {}\n", each.dram.bandwidth.per_cycle(), each.dram.latency);
+  std::string text;
+  for (const std::string_view key : {"clock", "dram", "dram.base"}) {
+    for (const Hardware& each : hardware_for_each(sweep, key)) text += hardware_yaml(each);
   }
   return text;
 }

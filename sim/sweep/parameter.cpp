@@ -43,7 +43,7 @@ std::string label_of(const Yaml& value) {
 
 void add_keys_set_by(const std::string& key, const Yaml& value, std::set<std::string>& keys) {
   if (!value.is_map() || key == "technology") {
-    keys.insert(known_key(key, value));
+    keys.insert(key == "dram" ? "dram.base" : known_key(key, value));
     return;
   }
   for (const Yaml& entry : value.entries()) add_keys_set_by(key + "." + entry.key(), entry, keys);

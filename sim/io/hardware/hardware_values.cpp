@@ -19,6 +19,13 @@ std::string key_suggestion(const std::string& key) {
   return suggestion(key, kHardwareKeys);
 }
 
+double unit_cost(const Yaml& value) {
+  constexpr double kMost = 1e9;
+  const double cost = value.number();
+  if (cost > kMost) value.fail("is {}, past the limit of {:g}", value.text(), kMost);
+  return cost;
+}
+
 }  // namespace
 
 void HardwareValues::set(const std::string& key, const Yaml& value) {
@@ -39,6 +46,7 @@ void HardwareValues::set_all(const Yaml& document) {
 }
 
 void HardwareValues::set(const std::string& key, const Yaml& value, Given& given) {
+  if (same_word(key, "dram") && value.is_scalar()) return set("dram.base", value, given);
   const auto index = find_word(key, kHardwareKeys);
   const auto below = [&](std::string_view each) { return is_below(each, key); };
   if (std::ranges::any_of(kHardwareKeys, below) && (value.is_map() || !index)) {
@@ -48,14 +56,27 @@ void HardwareValues::set(const std::string& key, const Yaml& value, Given& given
   if (!index) throw InputError("{}: unknown key '{}'; {}", value.place(), key, key_suggestion(key));
   if (given[*index]) value.fail("is given twice");
   given.set(*index);
-  values_[*index] = &value;
+  const bool is_device = kHardwareKeys[*index] == "dram.base";
   for (std::size_t i = 0; i < values_.size(); ++i) {
-    if (below(kHardwareKeys[i])) values_[i] = nullptr;
+    const bool outdated = is_device && is_below(kHardwareKeys[i], "dram") && levels_[i] < level_;
+    if (outdated || below(kHardwareKeys[i])) values_[i] = nullptr;
+  }
+  values_[*index] = &value;
+  levels_[*index] = level_;
+}
+
+void HardwareValues::fill_dram(const Yaml& device) {
+  if (const Yaml* base = device.find("base")) base->fail("a device's file cannot have one");
+  HardwareValues own(source_);
+  Given given;
+  for (const Yaml& entry : device.entries()) own.set("dram." + entry.key(), entry, given);
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    if (values_[i] == nullptr) values_[i] = own.values_[i];
   }
 }
 
-const Yaml* HardwareValues::find(std::string_view key) const {
-  return values_.at(std::ranges::find(kHardwareKeys, key) - kHardwareKeys.begin());
+std::size_t HardwareValues::index_of(std::string_view key) {
+  return std::ranges::find(kHardwareKeys, key) - kHardwareKeys.begin();
 }
 
 const Yaml& HardwareValues::at(std::string_view key) const {
@@ -63,6 +84,12 @@ const Yaml& HardwareValues::at(std::string_view key) const {
   const bool in_asv = !is_below(key, "scratchpad.partition");
   throw InputError("{}: '{}' is missing{}", source_, key,
                    in_asv ? "; give it, or start from `base: asv`" : "");
+}
+
+std::optional<Int> HardwareValues::count_or_auto(std::string_view key, Int min, Int max) const {
+  const Yaml* value = find(key);
+  if (value == nullptr || value->is("auto")) return std::nullopt;
+  return value->integer(min, max);
 }
 
 ArrayConfig HardwareValues::array() const {
@@ -102,6 +129,7 @@ ScratchpadConfig HardwareValues::scratchpad() const {
   ScratchpadConfig config;
   config.bytes = read_bytes(at("scratchpad.size"), kMaxScratchpadBytes);
   config.banks = at("scratchpad.banks").integer(1, kMaxScratchpadBanks);
+  config.two_port_banks = count_or_auto("scratchpad.two_port_banks", 0, kMaxScratchpadBanks);
   if (const Yaml* value = find("scratchpad.double_buffer")) config.double_buffer = value->boolean();
 
   if (const Yaml* value = find("scratchpad.partition"); value && !value->is("unified")) {
@@ -124,6 +152,34 @@ ScratchpadConfig HardwareValues::scratchpad() const {
   return config;
 }
 
+DramConfig HardwareValues::dram(Int clock_hz) const {
+  DramConfig config{read_bandwidth(at("dram.bandwidth"), clock_hz),
+                    read_latency(at("dram.latency"), clock_hz),
+                    read_bytes(at("dram.burst"), kMaxBurstBytes)};
+  if (const Yaml* value = find("dram.turnaround"))
+    config.turnaround = read_latency(*value, clock_hz);
+  if (const Yaml* value = find("dram.bank_groups"))
+    config.bank_groups = value->integer(1, kMaxBankGroups);
+  if (const Yaml* value = find("dram.group_gap"))
+    config.group_gap = value->integer(1, kMaxBankGroups);
+  if (const Yaml* value = find("dram.pj_per_bit")) config.pj_per_bit = unit_cost(*value);
+  if (const Yaml* value = find("dram.background_mw")) config.background_mw = unit_cost(*value);
+
+  const Yaml* time = find("dram.refresh_time");
+  const Yaml* interval = find("dram.refresh_interval");
+  const Int interval_ps = interval ? read_picoseconds(*interval, clock_hz) : 0;
+  config.refresh_ps = time ? read_picoseconds(*time, clock_hz) : 0;
+  if (config.refresh_ps == 0) return config;
+  if (!interval) time->fail("needs dram.refresh_interval too");
+  if (2 * config.refresh_ps > interval_ps) {
+    const bool time_is_newer = level_of("dram.refresh_time") >= level_of("dram.refresh_interval");
+    (time_is_newer ? time : interval)
+        ->fail("a refresh of {} is over half its interval of {}", time->text(), interval->text());
+  }
+  config.refresh_interval_ps = interval_ps;
+  return config;
+}
+
 Hardware HardwareValues::resolve() const {
   Hardware hardware;
   hardware.name = at("name").text();
@@ -131,9 +187,8 @@ Hardware HardwareValues::resolve() const {
   hardware.array = array();
   hardware.output = output(hardware.array.format);
   hardware.scratchpad = scratchpad();
-  hardware.dram = {read_bandwidth(at("dram.bandwidth"), hardware.clock_hz),
-                   read_latency(at("dram.latency"), hardware.clock_hz),
-                   read_bytes(at("dram.burst"), kMaxBurstBytes)};
+  hardware.vector.lanes = count_or_auto("vector.lanes", 1, kMaxArraySide);
+  hardware.dram = dram(hardware.clock_hz);
   return hardware;
 }
 

@@ -82,6 +82,18 @@ Fraction read_quantity(const Yaml& value, std::initializer_list<Unit> units,
   value.fail("expected a positive number and its unit, such as {}, not '{}'", example, text);
 }
 
+Fraction read_cycles(const Yaml& value, Int clock_hz) {
+  return read_quantity(value,
+                       {{"cycles", {}},
+                        {"cycle", {}},
+                        {"ps", {clock_hz, kTera}},
+                        {"ns", {clock_hz, kGiga}},
+                        {"us", {clock_hz, kMega}},
+                        {"µs", {clock_hz, kMega}},
+                        {"ms", {clock_hz, kKilo}}},
+                       "100 ns or 100 cycles");
+}
+
 Int within(Wide amount, Int min, Int max, std::string_view unit, const Yaml& value) {
   if (amount < min) value.fail("is {}, and must be at least {} {}", value.text(), min, unit);
   if (amount > max) value.fail("is {}, past the limit of {} {}", value.text(), max, unit);
@@ -115,16 +127,13 @@ Int read_hertz(const Yaml& value) {
   return within(hertz.over / hertz.under, 1, kTera, "Hz", value);
 }
 
+Int read_picoseconds(const Yaml& value, Int clock_hz) {
+  const Fraction time = times(read_cycles(value, clock_hz), {kTera, clock_hz}, value);
+  return within(time.over / time.under, 0, kTera, "ps", value);
+}
+
 Int read_latency(const Yaml& value, Int clock_hz) {
-  const Fraction cycles = read_quantity(value,
-                                        {{"cycles", {}},
-                                         {"cycle", {}},
-                                         {"ps", {clock_hz, kTera}},
-                                         {"ns", {clock_hz, kGiga}},
-                                         {"us", {clock_hz, kMega}},
-                                         {"µs", {clock_hz, kMega}},
-                                         {"ms", {clock_hz, kKilo}}},
-                                        "100 ns or 100 cycles");
+  const Fraction cycles = read_cycles(value, clock_hz);
   const Wide whole = cycles.over / cycles.under + (cycles.over % cycles.under == 0 ? 0 : 1);
   return within(whole, 0, kMaxLatencyCycles, "cycles", value);
 }
@@ -159,6 +168,10 @@ std::string bytes_text(Int bytes) {
 
 // A double prints a decimal of up to 15 digits as it is.
 std::string hertz_text(Int hertz) { return fmt::format("{} GHz", 1.0 * hertz / kGiga); }
+
+std::string picoseconds_text(Int picoseconds) {
+  return fmt::format("{} ns", 1.0 * picoseconds / kKilo);
+}
 
 std::string bandwidth_text(DramConfig::Bandwidth bandwidth, Int clock_hz) {
   const Wide bytes = Wide{bandwidth.bytes} * clock_hz;

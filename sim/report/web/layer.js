@@ -129,6 +129,7 @@ function drawTiles({shape, mapping, lowering}) {
 
 function drawTimeline({timeline, cycles}) {
   const ACTIVITIES = {
+    commands: ['fetch commands', 'fetch', 5],
     input: ['load input', 'load', 1], weight: ['load weight', 'load', 2], bias: ['load bias', 'load', 4],
     compute: ['compute', 'array', 0], output: ['store output', 'store', 3],
   };
@@ -145,7 +146,7 @@ function drawTimeline({timeline, cycles}) {
   const label = ({dataset, raw}) => `${dataset.label}: cycles ${raw.x.map(grouped).join(' to ')}`;
   showChart('timeline', {
     type: 'bar',
-    data: {labels: ['load', 'array', 'store'], datasets: datasets.filter((set) => set.data.length > 0)},
+    data: {labels: ['fetch', 'load', 'array', 'store'], datasets: datasets.filter((set) => set.data.length > 0)},
     options: {
       indexAxis: 'y',
       plugins: {tooltip: {callbacks: {title, label}}},
