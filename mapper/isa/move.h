@@ -54,6 +54,18 @@ struct Move {
     visit_runs<0>(dram_address, address, visit);
   }
 
+  // Calls visit(DRAM address) for each aligned burst that the device moves, in order.
+  template <typename Visit>
+  void for_each_burst(Int burst, Visit visit) const {
+    Int previous = -1;
+    for_each_run([&](Int first, Int /*in_scratchpad*/) {
+      for (Int at = first - first % burst; at < first + run_bytes; at += burst) {
+        if (at != previous) visit(at);
+        previous = at;
+      }
+    });
+  }
+
   bool operator==(const Move&) const = default;
 
  private:

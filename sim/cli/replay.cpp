@@ -20,6 +20,7 @@ LayerResult costed(const ProgramFile::Entry& entry, const Hardware& hardware) {
   validate(program, hardware);
   MappedLayer mapped;
   mapped.scratchpad_peak_bytes = program.scratchpad_bytes;
+  mapped.sharing = sharing_of(program, hardware);
   mapped.counters =
       program_cost(program, hardware, [&](const Event& event) { mapped.rounds += !event.move; });
   if (const Int needed = layer.conv.useful_macs(); mapped.counters.issued_macs < needed) {

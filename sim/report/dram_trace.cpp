@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <numeric>
-#include <utility>
 
 #include "mapper/hardware/geometry.h"
 #include "sim/os/output_file.h"
@@ -28,15 +27,11 @@ class DramTrace : public EventTrace {
   void add(const Event& event) override {
     if (!event.move) return;
     const std::string_view operation = event.move->is_store() ? "WRITE" : "READ";
-    Int moved = 0, previous = -1;
-    event.move->for_each_run([&](Int first, Int /*in_scratchpad*/) {
-      const Int end = first + event.move->run_bytes;
-      for (Int burst = first - first % dram_.burst; burst < end; burst += dram_.burst) {
-        if (std::exchange(previous, burst) == burst) continue;
-        add_burst(base_ + burst, operation, event.start + dram_.bandwidth.cycles_for(moved));
-        moved += dram_.burst;
-      }
-      end_ = std::max(end_, base_ + end);
+    Int moved = 0;
+    event.move->for_each_burst(dram_.burst, [&](Int address) {
+      add_burst(base_ + address, operation, event.start + dram_.bandwidth.cycles_for(moved));
+      moved += dram_.burst;
+      end_ = std::max(end_, base_ + address + dram_.burst);
     });
   }
 

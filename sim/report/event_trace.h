@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "mapper/isa/move.h"
 #include "sim/report/report.h"
 
 namespace systole {

@@ -83,7 +83,17 @@ Json mapping_json(const MappedLayer& mapped) {
             {"order", name_of(mapping.order)},
             {"buffering", name_of(mapping.buffering)},
             {"rounds", mapped.rounds}};
+  if (mapping.padding) json["padding"] = true;
   if (mapped.optimality_gap > 0) json["optimality_gap"] = mapped.optimality_gap;
+  return json;
+}
+
+Json sharing_json(Sharing sharing) {
+  Json json = Json::array();
+  if (sharing.operands) json.push_back("operands");
+  if (sharing.sums) json.push_back("sums");
+  if (sharing.one_port) json.push_back("one_port");
+  if (sharing.dma) json.push_back("dma");
   return json;
 }
 
@@ -136,6 +146,7 @@ Json layer_json(const Report& report, const Layer& layer, const Outcome& outcome
   json["mapping"] = report.has_mappings() ? mapping_json(outcome.mapped) : Json();
   json["limit"] = outcome.limit;
   json["scratchpad_peak_bytes"] = outcome.mapped.scratchpad_peak_bytes;
+  json["scratchpad_sharing"] = sharing_json(outcome.mapped.sharing);
   add_figures(json, outcome.figures, report.results.hardware);
   add_checks(json, engines);
   return json;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "mapper/isa/move.h"
 #include "mapper/isa/program.h"
 #include "sim/run/results.h"
 

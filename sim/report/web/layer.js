@@ -50,7 +50,7 @@ function drawKernel(layer) {
   const partCount = d.parts * h.parts * w.parts;
   const [slices, rows, cols] = [Math.min(d.taps, MOST_SLICES), Math.min(h.taps, MOST_TAPS), Math.min(w.taps, MOST_TAPS)];
   const side = Math.min(28, DRAWING_WIDTH / (slices * (cols + 1)));
-  const fill = (part) => `${colour(2 * part + Math.floor(part / 4))}a0`;
+  const fill = (part) => `${colour((2 * part + Math.floor(part / 4)) % 8)}a0`;
 
   const shapes = [];
   for (const z of range(slices)) {
@@ -129,7 +129,7 @@ function drawTiles({shape, mapping, lowering}) {
 
 function drawTimeline({timeline, cycles}) {
   const ACTIVITIES = {
-    commands: ['fetch commands', 'fetch', 5],
+    commands: ['fetch commands', 'fetch', 7],
     input: ['load input', 'load', 1], weight: ['load weight', 'load', 2], bias: ['load bias', 'load', 4],
     compute: ['compute', 'array', 0], output: ['store output', 'store', 3],
   };
@@ -164,6 +164,7 @@ function showLayer(index) {
     `${layer.op} to ${layer.output_shape.join('×')}`,
     ...(mapping ? [layer.lowering, spaced(mapping.order), `${mapping.buffering} buffering`] : []),
     `${grouped(Math.ceil(layer.scratchpad_peak_bytes / 1024))} KiB of scratchpad`,
+    ...(layer.scratchpad_sharing.length > 0 ? [`sharing: ${layer.scratchpad_sharing.map(spaced).join(', ')}`] : []),
     `${percent(layer.utilization)} utilization`,
     `limit: ${layer.limit}`,
   ].join(' · ');

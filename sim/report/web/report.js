@@ -66,7 +66,7 @@ const VIEWS = {
   'all layers': {},
   'as shares': {asShares: true},
 };
-const CAUSE_NAMES = {fill_drain: 'fill and drain', mac: 'MAC', dram: 'DRAM'};
+const CAUSE_NAMES = {fill_drain: 'fill and drain', mac: 'MAC', dram: 'DRAM', dram_background: 'DRAM background'};
 
 function showBreakdown(id, field, format) {
   const {largest, asShares} = VIEWS[byId(`${id}-view`).value];
