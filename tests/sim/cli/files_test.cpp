@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <set>
 #include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
@@ -77,8 +78,12 @@ TEST_F(CommandLine, SavesMappingsAndOutputs) {
 }
 
 TEST_F(CommandLine, WritesTracesWhoseTotalsAreTheReports) {
-  const std::string run = "run net.yaml --hw tiny.yaml --trace timeline --trace dram ";
-  const Json total = report(run + "--out o")["total"];
+  const std::string run =
+      "run net.yaml --hw tiny.yaml --set scratchpad.banks=6 --set 'scratchpad.size=6 KiB' "
+      "--trace timeline --trace dram ";
+  const Json json = report(run + "--out o");
+  const Json& total = json["total"];
+  for (const Json& layer : json["layers"]) ASSERT_EQ(layer["scratchpad_sharing"], Json::array());
 
   std::map<std::string, Int> sums;
   const Json timeline = Json::parse(read("o/timeline.json"));
@@ -88,10 +93,13 @@ TEST_F(CommandLine, WritesTracesWhoseTotalsAreTheReports) {
     EXPECT_DOUBLE_EQ(event["ts"], args["start"].get<double>() / 1000);
     sums[event["cat"]] += args["cycles"].get<Int>();
     sums[event["name"] == "store output" ? "written" : "read"] += args.value("dram_bytes", 0);
+    if (event["name"] == "fetch commands") sums["commands"] += args["dram_bytes"].get<Int>();
     sums["macs"] += args.value("macs", 0);
   }
   EXPECT_EQ(total["cycles"], sums["layers"]);
-  EXPECT_EQ(total["cycle_breakdown"]["memory_stall"], sums["layers"] - sums["array"]);
+  EXPECT_EQ(total["cycle_breakdown"]["memory_stall"],
+            sums["layers"] - sums["array"] + total["counters"]["conflict_cycles"].get<Int>());
+  EXPECT_EQ(total["command_bytes"], sums["commands"]);
   EXPECT_EQ(total["issued_macs"], sums["macs"]);
   EXPECT_EQ(total["dram_read_bytes"], sums["read"]);
   EXPECT_EQ(total["dram_write_bytes"], sums["written"]);
@@ -99,20 +107,35 @@ TEST_F(CommandLine, WritesTracesWhoseTotalsAreTheReports) {
   std::istringstream bursts(read("o/dram.trace"));
   std::string operation;
   Int last = -1;
+  std::set<Int> loaded, stored;
   for (Int address = 0, cycle = 0;
        bursts >> std::hex >> address >> operation >> std::dec >> cycle;) {
     sums[operation] += 4;
+    EXPECT_EQ(address % 4, 0);
+    (operation == "READ" ? loaded : stored).insert(address);
     EXPECT_GT(cycle, std::exchange(last, cycle));
   }
   EXPECT_EQ(total["dram_read_bytes"], sums["READ"]);
   EXPECT_EQ(total["dram_write_bytes"], sums["WRITE"]);
-  EXPECT_EQ(total["cycles"], last + 1);
+  EXPECT_GT(total["cycles"], last);
+  EXPECT_EQ(stored.size(), 3 * 12 * 10 / 4 + 5 * 10 * 8 / 4 + ceil_div(2 * 7 * 5, 4));
+  for (const Int address : stored) EXPECT_FALSE(loaded.contains(address)) << address;
 
   for (const char* engine : kEngines) {
     EXPECT_EQ(report(run + "--out e --engine " + engine)["total"]["counters"], total["counters"]);
     EXPECT_EQ(read("e/timeline.json"), read("o/timeline.json")) << engine;
     EXPECT_EQ(read("e/dram.trace"), read("o/dram.trace")) << engine;
   }
+}
+
+TEST_F(CommandLine, ReportsWhatASharedBankCosts) {
+  const Json layer =
+      report("run net.yaml --hw tiny.yaml --layers mix --out o --trace program")["layers"][0];
+  EXPECT_THAT(layer["scratchpad_sharing"], testing::IsSupersetOf({"operands", "sums"}));
+  EXPECT_GT(layer["counters"]["conflict_cycles"], 0);
+  EXPECT_LT(layer["counters"]["conflict_cycles"], layer["cycle_breakdown"]["memory_stall"]);
+  EXPECT_EQ(report("replay o/program.txt")["layers"][0]["scratchpad_sharing"],
+            layer["scratchpad_sharing"]);
 }
 
 TEST_F(CommandLine, ReplaysWhatItSaved) {

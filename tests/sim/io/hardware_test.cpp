@@ -93,6 +93,8 @@ TEST_F(HardwareYaml, RefusesBadSettings) {
                    {"dram.bandwidth=25.6 Gb/s", "bits"},
                    {"dram.bandwidth=0 GB/s", "must be from 0.001"},
                    {"dram.latency=100", "and its unit"},
+                   {"vector.lanes=0", "must be at least 1"},
+                   {"scratchpad.two_port_banks=-1", "must be at least 0"},
                    {"clock=0 GHz", "at least 1 Hz"},
                    {"technology=7mn", "nor among the built-in technology"}},
                   [](const std::string& setting) { load_hardware("asv", {setting}); });
@@ -145,6 +147,17 @@ TEST_F(HardwareYaml, RandomHardwareLoadsBackEqual) {
               std::tuple(first.name, first.clock_hz, fraction(first), first.dram.latency,
                          first.scratchpad.bytes));
   }
+}
+
+TEST_F(HardwareYaml, LanesAndSecondPortsFollowTheRestUnlessGiven) {
+  const auto saved = [&](const std::vector<std::string>& settings) {
+    const Hardware again =
+        load_hardware(save("h.yaml", hardware_yaml(load_hardware("asv", settings))));
+    return std::pair(again.vector.lanes.value_or(-1), again.scratchpad.two_port_banks.value_or(-1));
+  };
+  EXPECT_THAT(saved({}), testing::Pair(-1, -1));
+  EXPECT_THAT(saved({"vector.lanes=4", "scratchpad.two_port_banks=0"}), testing::Pair(4, 0));
+  EXPECT_THAT(saved({"vector.lanes=4", "vector.lanes=auto"}), testing::Pair(-1, -1));
 }
 
 TEST_F(HardwareYaml, ThreadsShareOneFile) {

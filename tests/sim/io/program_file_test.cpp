@@ -5,6 +5,7 @@
 
 #include <fstream>
 #include <random>
+#include <regex>
 
 #include "sim/io/input_file.h"
 
@@ -64,19 +65,27 @@ TEST_F(ProgramText, ReadsBackWhatItWrites) {
     Step step{std::vector<Transfer>(random() % 3), std::vector<Compute>(random() % 3)};
     for (Transfer& transfer : step.transfers) {
       transfer = {static_cast<Region>(random() % 4), number(), {}, number(), {}, {}};
-      transfer.dims.resize(random() % 7, {number() | 2, number()});  // extents of 1 are dropped
-      if (random() % 2) transfer.packed_at = number();
+      // Extents of 1 are dropped, and so is a pitch that equals the default.
+      const Int extent = 2 + 2 * (random() % 100), pitch = random() % 2 * (3 + 2 * (random() % 99));
+      transfer.dims.resize(random() % 7, {extent, number(), pitch});
+      transfer.packed = random() % 2 == 0;
       if (random() % 2) transfer.bias = {number(), number()};
     }
     for (Compute& compute : step.computes) {
+      const auto tile = [&] {
+        return Compute::Tile{number(), number(), number(), {number(), number(), number()}};
+      };
       compute = {{},
                  number(),
                  number(),
                  number(),
-                 {number(), number(), number()},
+                 tile(),
                  number(),
-                 {number(), number(), number()},
-                 random() % 2 == 0};
+                 tile(),
+                 random() % 2 == 0,
+                 random() % 2 == 0,
+                 number(),
+                 {number(), {number(), number(), number(), number()}, number()}};
       // Every member, so that one which the format forgets is found.
       std::array<Int, sizeof(ComputeAxis) / sizeof(Int)> members{};
       std::ranges::generate(members, number);
@@ -96,8 +105,11 @@ TEST_F(ProgramText, ReadsBackWhatItWrites) {
   for (std::size_t i = 0; i < layers.size(); ++i) {
     std::vector<Step> steps(50 * i);
     std::ranges::generate(steps, random_step);
+    steps.insert(steps.begin(), i, Step{});
+    steps.resize(steps.size() + i);
     programs[i].set_steps(steps);
     programs[i].finish = {true, 3, 0.1, Format::bf16, Rounding::toward_zero};
+    programs[i].sharing = {i == 0, i == 1, i == 2, i == 3};
     writer.add(layers[i], programs[i]);
   }
   writer.commit();
@@ -112,8 +124,32 @@ TEST_F(ProgramText, ReadsBackWhatItWrites) {
     EXPECT_EQ(layer.output_layout.shape, layers[i].output_layout.shape);
     EXPECT_EQ(program.finish.clip, 0.1);
     EXPECT_EQ(program.finish.rounding, Rounding::toward_zero);
+    EXPECT_EQ(program.sharing, programs[i].sharing);
     EXPECT_EQ(steps_of(program), steps_of(programs[i]));
   }
+}
+
+TEST_F(ProgramText, WritesABoxInItsShortestForm) {
+  const Transfer transfer{.dims = {{2, 90}, {1, 7, 50}, {3, 8, 5}, {2, 4, 2}, {2, 1, 1}}};
+  Program program;
+  program.set_steps({{{transfer}, {}}});
+  ProgramWriter writer(path_, load_hardware("asv"));
+  writer.add(linear_layer("a", 2, 3, 4, 5), program);
+  writer.commit();
+  EXPECT_THAT(read_text_file(path_), HasSubstr("load input box=2:90:50,3:8:5,2:4,2:1\n"));
+}
+
+TEST_F(ProgramText, MigratesVersion1) {
+  const std::string stored = read_text_file(SYSTOLE_SOURCE_DIR "/tests/released/0.1.0/program.txt");
+  const auto all_steps = [&](const std::string& text) {
+    std::vector<std::vector<Step>> steps;
+    for (const auto& entry : read(text).layers) steps.push_back(steps_of(entry.program));
+    return steps;
+  };
+  const std::string today =
+      std::regex_replace(stored, std::regex("packed_at=[0-9]+"), "packed=true");
+  ASSERT_NE(today, stored);
+  EXPECT_EQ(all_steps(stored), all_steps("systole-program 2" + today.substr(today.find('\n'))));
 }
 
 TEST_F(ProgramText, ReadsFilesAsPeopleSaveThem) {
@@ -128,7 +164,9 @@ TEST_F(ProgramText, ReadsFilesAsPeopleSaveThem) {
 TEST_F(ProgramText, NamesTheLineAndCauseOfAnError) {
   const std::string long_line(kMaxProgramLineBytes, ' ');
   const std::vector<std::array<std::string_view, 3>> cases{
-      {"program 1", "program 2", ":1: the version is '2'"},
+      {"program 2", "program 3", ":1: the version is '3'"},
+      {"program 2", "program 1", ":22: unknown key 'packed'"},
+      {"packed=true", "packed_at=0", ":22: unknown key 'packed_at'"},
       {"rows: 4", "rows: four", ":8: "},
       {"layer up", "layer [", ":12: expected the layer's name"},
       {"layer up\n", "layer up\r", ":12: lines end in a bare carriage return"},
@@ -144,6 +182,9 @@ TEST_F(ProgramText, NamesTheLineAndCauseOfAnError) {
       {"load input", "store input", ":21: the output is stored"},
       {"box=8:1", "box=8", ":21: box: '8' is not of the form EXTENT:STRIDE"},
       {"box=8:1", "box=1:1,1:1,1:1,1:1,1:1,1:1,8:1", ":21: box: more than 6 dimensions"},
+      {"box=8:1", "box=8:1:", ":21: box: '' is not a whole number"},
+      {"box=8:1", "box=8:1:1:1", ":21: box: '1:1' is not a whole number"},
+      {"compute ", "compute input.outer_strides=1,2 ", ":28: input.outer_strides: '1,2' is not 3"},
       {"box=8:1", long_line, ":21: the line is longer than the limit"},
       {"lanes=2", "lane=2", ":29: unknown key 'lane'; did you mean 'lanes'?"},
       {"end\n", "", "without its last line"},
