@@ -130,7 +130,7 @@ TEST_F(ProgramText, ReadsBackWhatItWrites) {
 }
 
 TEST_F(ProgramText, WritesABoxInItsShortestForm) {
-  const Transfer transfer{.dims = {{2, 90}, {1, 7, 50}, {3, 8, 5}, {2, 4, 2}, {2, 1, 1}}};
+  const Transfer transfer{.dims = {{2, 90}, {1, 7, 50}, {3, 8, 5}, {2, 4, 2}, {2, 1, 1}}, .bias = {}};
   Program program;
   program.set_steps({{{transfer}, {}}});
   ProgramWriter writer(path_, load_hardware("asv"));
