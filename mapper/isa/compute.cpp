@@ -91,7 +91,7 @@ Int ComputeAxis::real_outputs() const {
 
 bool ComputeAxis::lanes_overlap() const {
   const Int step = output.per_position;
-  return positions > 1 && lanes > step / std::gcd(step, output.per_lane);
+  return positions > 1 && (step == 0 || lanes > step / std::gcd(step, output.per_lane));
 }
 
 Int Compute::size(Dimension dimension) const {

@@ -18,6 +18,7 @@ class Assembler {
     const Int output = linker_.base(Region::output);
     image_.output = {output,
                      output + program.elements(Region::output) * bytes_of(program.finish.format)};
+    image_.output_format = program.finish.format;
     // Constants are nearly always packed once each, so this spares the copies of a growing vector.
     image_.memory.reserve(std::min(
         linker_.end() + linker_.end() / 16 + std::ssize(operands.weight.bytes()), kMaxImageBytes));

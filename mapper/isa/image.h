@@ -12,6 +12,7 @@ struct Image {
   Int program_address = 0;
   Int program_bytes = 0;
   Range output;  // the bytes that the program stores
+  Format output_format = Format::int32;
 };
 
 constexpr Int kMaxImageBytes = Int{16} << 30;

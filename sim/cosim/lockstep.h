@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "sim/model/clocked/systolic_array.h"
+#include "sim/model/systolic_array/systolic_array.h"
 
 namespace systole {
 

@@ -1,35 +1,55 @@
 #pragma once
 
+#include <tlm>
 #include <vector>
 
+#include "sim/model/machine.h"
+#include "sim/model/move_extension.h"
 #include "sim/model/output_stage.h"
-#include "sim/model/unit.h"
 
 namespace systole {
 
-// Moves a step's transfers between DRAM and the scratchpad, whole and in order. Data arrives when
-// its transfer ends, so a command that does not wait for it reads the old bytes.
-class Dma : public Unit {
+// Moves bytes between the memory and the scratchpad, a transaction for each run. Its functions
+// belong in a thread: they wait until the move has ended or the machine has stopped, and return
+// the bytes that the memory says it has moved.
+class Dma : public sc_core::sc_module {
  public:
-  Dma(const sc_core::sc_module_name& name, Machine& machine, const Operands& operands,
-      OutputStage& output_stage, Tensor& output);
+  Dma(const sc_core::sc_module_name& name, Machine& machine, tlm::tlm_initiator_socket<>& memory,
+      OutputStage& output_stage);
 
-  // The current step's transfers so far.
-  const std::vector<Event>& events() const { return events_; }
+  Int fetch(Int address, std::span<std::byte> block);
+  Int move(const Move& move);
 
  private:
-  void begin(const Step& step) override;
-  Int advance(const Step& step) override;
+  // A part of a store's run, whose sums wait in the output stage.
+  struct Piece {
+    Int dram_address, bytes;
+  };
 
-  const Tensor& tensor(Region region) const;
-  Int bus_bytes(const Transfer& transfer) const;
-  void load(const Event& event);
-  void store(const Event& event);
+  bool claim(const Move& move);
+  void load(const Move& move);
+  void store(const Move& move);
+  void write_pieces(bool ends_move);
+  template <typename Visit>
+  void for_each_run(const Move& move, Int access_bytes, Int accesses_each, Visit visit);
 
-  const Operands& operands_;
+  void begin(Cargo cargo);
+  void transport(Int address, std::byte* data, Int bytes, bool ends_move);
+  void access(Int count);
+  Int end(Int constant, Int cycles_at_least);
+  void wait_until(Int cycle);
+
+  Machine& machine_;
+  tlm::tlm_initiator_socket<>& memory_;
   OutputStage& output_stage_;
-  Tensor& output_;
-  std::vector<Event> events_;
+  tlm::tlm_generic_payload payload_;
+  MoveExtension* extension_ = new MoveExtension;  // the payload owns it
+  std::vector<Piece> pieces_;
+
+  // The move in hand.
+  Int start_ = 0;
+  Int accesses_ = 0;
+  sc_core::sc_time delay_;  // by which the memory is ahead of SystemC's time
 };
 
 }  // namespace systole

@@ -1,6 +1,8 @@
 #include "sim/model/output_stage.h"
 
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace systole {
@@ -9,7 +11,7 @@ namespace {
 std::int32_t add(std::int32_t a, std::int32_t b) { return static_cast<std::int32_t>(Int{a} + b); }
 float add(float a, float b) { return a + b; }
 
-Int shifted(Int value, int shift, Rounding rounding) {
+Int shifted(Int value, Int shift, Rounding rounding) {
   if (shift == 0) return value;
   const Int unit = Int{1} << shift;
   if (rounding == Rounding::toward_zero) return (value + (value < 0 ? unit - 1 : 0)) >> shift;
@@ -18,56 +20,68 @@ Int shifted(Int value, int shift, Rounding rounding) {
 
 }  // namespace
 
-const std::byte* OutputStage::finish(Scratchpad& scratchpad, const Transfer& store) {
-  outputs_.resize(store.elements() * bytes_of(finish_.format));
-  if (is_integer(finish_.format)) {
-    finish_as<std::int32_t>(scratchpad, store);
+void OutputStage::begin(const Move& store) {
+  store_ = &store;
+  next_bias_ = taken_ = 0;
+}
+
+void OutputStage::take(Int address, Int sums) {
+  std::memcpy(&sums_[taken_ * kSumBytes], scratchpad_.at(address), sums * kSumBytes);
+  taken_ += sums;
+}
+
+std::byte* OutputStage::finish() {
+  if (is_integer(store_->rule.format)) {
+    finish_as(std::span(reinterpret_cast<std::int32_t*>(sums_.data()), taken_));
   } else {
-    finish_as<float>(scratchpad, store);
+    finish_as(std::span(reinterpret_cast<float*>(sums_.data()), taken_));
   }
+  taken_ = 0;
   return outputs_.data();
 }
 
 template <typename T>
-void OutputStage::finish_as(Scratchpad& scratchpad, const Transfer& store) {
-  const T* first = scratchpad.sums_at<T>(store.address);
-  std::vector<T> sums(first, first + store.elements());
-  if (store.bias) {
-    const T* bias = scratchpad.sums_at<T>(store.bias->address);
-    for (Int pixel = 0; pixel < std::ssize(sums); pixel += store.bias->count) {
-      for (Int i = 0; i < store.bias->count; ++i) sums[pixel + i] = add(sums[pixel + i], bias[i]);
-    }
+void OutputStage::finish_as(std::span<T> sums) {
+  for (std::span rest = sums; store_->bias_count > 0 && !rest.empty();) {
+    const T* bias = scratchpad_.sums_at<T>(store_->bias_address) + next_bias_;
+    const Int count = std::min(store_->bias_count - next_bias_, std::ssize(rest));
+    for (Int i = 0; i < count; ++i) rest[i] = add(rest[i], bias[i]);
+    rest = rest.subspan(count);
+    next_bias_ = next_bias_ + count == store_->bias_count ? 0 : next_bias_ + count;
   }
-  if (finish_.relu) {
+  if (store_->rule.relu) {
     for (T& sum : sums) sum = sum < 0 ? 0 : sum;
   }
   finish_values(sums);
 }
 
 void OutputStage::finish_values(std::span<std::int32_t> sums) {
-  const Int max = max_integer(finish_.format);
-  const Int clip = static_cast<Int>(finish_.clip > 0 ? std::min(finish_.clip, 0x1p32) : 0x1p32);
+  const Move::OutputRule rule = store_->rule;
+  const Int max = max_integer(rule.format);
+  const Int clip = rule.clips ? static_cast<std::int32_t>(rule.clip) : kMaxCount;
   Int saturated = 0;
   for (std::int32_t& sum : sums) {
-    const Int value = std::min(shifted(sum, finish_.shift, finish_.rounding), clip);
+    const Int value = std::min(shifted(sum, rule.shift, rule.rounding), clip);
     sum = static_cast<std::int32_t>(std::clamp(value, -max - 1, max));
     saturated += static_cast<Int>(sum != value);
   }
   saturated_ += saturated;
-  encode<std::int32_t>(sums, finish_.format, outputs_.data());
+  encode<std::int32_t>(sums, rule.format, outputs_.data());
 }
 
 void OutputStage::finish_values(std::span<float> sums) {
-  if (const auto clip = static_cast<float>(finish_.clip); clip > 0) {
+  const Move::OutputRule rule = store_->rule;
+  if (rule.clips) {
+    const auto clip = std::bit_cast<float>(static_cast<std::uint32_t>(rule.clip));
     for (float& sum : sums) sum = sum > clip ? clip : sum;
   }
   // Hosts and RTL differ in a NaN's sign and payload.
   for (float& sum : sums) sum = std::isnan(sum) ? std::numeric_limits<float>::quiet_NaN() : sum;
-  encode<float>(sums, finish_.format, outputs_.data(), finish_.rounding);
+  encode<float>(sums, rule.format, outputs_.data(), rule.rounding);
 
   for (const float sum : sums) {
     if (std::abs(sum) < kLeastOverflow || !std::isfinite(sum)) continue;
-    saturated_ += !std::isfinite(float_value(float_bits(sum, finish_.format), finish_.format));
+    saturated_ += !std::isfinite(float_value(float_bits(sum, rule.format), rule.format));
   }
 }
 

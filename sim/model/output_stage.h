@@ -1,33 +1,40 @@
 #pragma once
 
-#include <vector>
+#include <array>
 
-#include "mapper/isa/transfer.h"
-#include "mapper/workload/operands.h"
+#include "mapper/isa/move.h"
 #include "sim/model/scratchpad.h"
 
 namespace systole {
 
-// Turns sums into outputs on their way to DRAM.
+// Turns a store's sums into outputs on their way to DRAM, a batch at a time.
 class OutputStage {
  public:
-  explicit OutputStage(const Finish& finish) : finish_(finish) {}
+  // Counts the outputs that are too large for their format in `saturated`.
+  OutputStage(Scratchpad& scratchpad, Int& saturated)
+      : scratchpad_(scratchpad), saturated_(saturated) {}
 
-  // A store's elements in the output format. They last until the next call.
-  const std::byte* finish(Scratchpad& scratchpad, const Transfer& store);
-
-  // The outputs so far that were too large for the format.
-  Int saturated() const { return saturated_; }
+  // The store stays in place until its last batch is finished.
+  void begin(const Move& store);
+  Int room() const { return kBatch - taken_; }
+  void take(Int address, Int sums);
+  // Empties the batch, and returns its outputs. They last until the next call.
+  std::byte* finish();
 
  private:
+  static constexpr Int kBatch = 2048;
+
+  template <typename T>
+  void finish_as(std::span<T> sums);
   void finish_values(std::span<std::int32_t> sums);
   void finish_values(std::span<float> sums);
-  template <typename T>
-  void finish_as(Scratchpad& scratchpad, const Transfer& store);
 
-  Finish finish_;
-  std::vector<std::byte> outputs_;
-  Int saturated_ = 0;
+  Scratchpad& scratchpad_;
+  Int& saturated_;
+  const Move* store_ = nullptr;
+  Int next_bias_ = 0;
+  Int taken_ = 0;
+  alignas(kSumBytes) std::array<std::byte, kBatch * kSumBytes> sums_{}, outputs_{};
 };
 
 }  // namespace systole

@@ -1,44 +1,104 @@
 #include "sim/model/sequencer.h"
 
-#include <utility>
+#include <sysc/kernel/sc_spawn.h>
+
+#include "sim/model/address_generator/tile_walk.h"
 
 namespace systole {
 
-Sequencer::Sequencer(const sc_core::sc_module_name& name, Machine& machine, StepReader next_step,
-                     Dma& dma, Unit& array, const EventListener& listener)
-    : sc_module(name),
-      machine_(machine),
-      next_step_(std::move(next_step)),
-      dma_(dma),
-      array_(array),
-      listener_(listener) {
-  SC_METHOD(run);
-  sensitive << dma.finished() << array.finished();
+Sequencer::Sequencer(const sc_core::sc_module_name& name, Machine& machine, Dma& dma, Core& core,
+                     Observers observers)
+    : sc_module(name), machine_(machine), dma_(dma), core_(core), observers_(std::move(observers)) {
+  SC_METHOD(launch);
+  sensitive << started_;
+  dont_initialize();
 }
 
-void Sequencer::run() {
-  if (done_ || dma_.busy() || array_.busy()) return;
-  try {
-    if (step_start_) {
-      if (listener_) report_step();
-      ++machine_.step;
+void Sequencer::start(Int address, Int bytes, const sc_core::sc_time& delay) {
+  static_cast<Progress&>(machine_) = {.start = sc_core::sc_time_stamp() + delay};
+  block_ = {.header = {.next_address = address, .next_bytes = bytes}, .moves = {}, .computes = {}};
+  busy_ = true;
+  done_ = false;
+  started_.notify(delay);
+}
+
+// A memory may wait, so a program needs a thread. It ends with the program, because SystemC cannot
+// dispose of one that is suspended.
+void Sequencer::launch() {
+  constexpr int kStackBytes = 1 << 20;  // observers and the memory run on it
+  sc_core::sc_spawn_options options;
+  options.set_stack_size(kStackBytes);
+  sc_core::sc_spawn([this] { run_program(); }, sc_core::sc_gen_unique_name("program"), &options);
+}
+
+void Sequencer::run_program() {
+  machine_.guard([this] {
+    for (run_step(); !machine_.stopped && block_.header.next_bytes > 0; run_step()) ++machine_.step;
+  });
+  while (core_.busy()) wait(core_.finished());
+  machine_.counters.cycles = machine_.now();
+  busy_ = false;
+  done_ = true;
+  finished_.notify();
+  if (!machine_.error) return;
+  if (!observers_.on_error) std::rethrow_exception(machine_.error);
+  observers_.on_error(machine_.error);
+}
+
+void Sequencer::run_step() {
+  const Int macs_before = machine_.counters.issued_macs;
+  start_core();
+  run_dma();
+  while (core_.busy()) wait(core_.finished());
+  if (!machine_.stopped) report_step(machine_.counters.issued_macs - macs_before);
+}
+
+void Sequencer::start_core() {
+  computes_ = std::exchange(block_.computes, {});
+  machine_.sharing = block_.header.sharing;
+  machine_.dma_accesses = 0;
+  machine_.scratchpad.begin_step(machine_.sharing);
+  for (const Compute& command : computes_) {
+    using enum Scratchpad::Port;
+    for (const Scratchpad::Port port : {inputs, weights, sums}) {
+      const TileWalk tile = tile_walk(command, port, machine_.geometry.operand_bytes);
+      if (!machine_.check(machine_.scratchpad.claim(port, tile.footprint()))) return;
     }
-    machine_.counters.cycles = now();
-    done_ = !next_step_(step_);
-    if (done_) return;
-    step_start_ = now();
-    dma_.start(step_);
-    array_.start(step_);
-  } catch (...) {
-    machine_.fault = std::current_exception();
+  }
+  if (!computes_.empty()) core_.start(computes_);
+}
+
+void Sequencer::run_dma() {
+  events_.clear();
+  const auto take = [this](const Move& move) {
+    const Int start = machine_.now();
+    const Int bytes = &move == &fetch_ ? dma_.fetch(move.dram_address, fetched_) : dma_.move(move);
+    events_.push_back({machine_.step, start, machine_.now(), &move, bytes});
+  };
+  fetch_ = {.cargo = Cargo::commands,
+            .dram_address = block_.header.next_address,
+            .run_bytes = block_.header.next_bytes};
+  if (!is_block(fetch_.dram_address, fetch_.run_bytes)) return machine_.stop(Fault::bad_command);
+  fetched_.resize(fetch_.run_bytes);
+  take(fetch_);
+
+  auto block = decode_block(fetched_, machine_.hardware.array.format, machine_.geometry);
+  if (!block) return machine_.stop(Fault::bad_command);
+  block_ = std::move(*block);
+  for (const Move& move : block_.moves) {
+    if (!machine_.stopped) take(move);
   }
 }
 
-void Sequencer::report_step() const {
-  for (const Event& event : dma_.events()) listener_(event);
-  Event work{machine_.step, *step_start_, array_.finished_at()};
-  for (const Compute& compute : step_.computes) work.macs += compute.macs();
-  if (work.end > work.start) listener_(work);
+void Sequencer::report_step(Int macs) {
+  if (observers_.on_event) {
+    for (const Event& event : events_) observers_.on_event(event);
+    if (!computes_.empty()) {
+      observers_.on_event({machine_.step, events_.front().start,
+                           core_.finished_at() + machine_.dma_accesses, nullptr, 0, macs});
+    }
+  }
+  if (observers_.on_step) observers_.on_step(machine_.step, machine_.scratchpad.contents());
 }
 
 }  // namespace systole

@@ -1,31 +1,47 @@
 #pragma once
 
+#include "sim/model/block.h"
+#include "sim/model/core.h"
 #include "sim/model/dma.h"
-#include "sim/model/unit.h"
+#include "sim/model/observers.h"
 
 namespace systole {
 
-// Hands each step to the DMA and the array, and waits for both.
+// Runs a program. In each step it starts the core, has the DMA fetch a block and take its moves,
+// and waits for the core.
 class Sequencer : public sc_core::sc_module {
  public:
-  Sequencer(const sc_core::sc_module_name& name, Machine& machine, StepReader next_step, Dma& dma,
-            Unit& array, const EventListener& listener);
+  Sequencer(const sc_core::sc_module_name& name, Machine& machine, Dma& dma, Core& core,
+            Observers observers);
 
+  // Must not be busy.
+  void start(Int address, Int bytes, const sc_core::sc_time& delay);
+  bool busy() const { return busy_; }
   bool done() const { return done_; }
+  void clear_done() { done_ = false; }
+  const sc_core::sc_event& finished() const { return finished_; }
 
  private:
   SC_HAS_PROCESS(Sequencer);
-  void run();
-  void report_step() const;
+  void launch();
+  void run_program();
+  void run_step();
+  void start_core();
+  void run_dma();
+  void report_step(Int macs);
 
   Machine& machine_;
-  StepReader next_step_;
   Dma& dma_;
-  Unit& array_;
-  const EventListener& listener_;
-  Step step_;
-  std::optional<Int> step_start_;
-  bool done_ = false;
+  Core& core_;
+  Observers observers_;
+  sc_core::sc_event started_, finished_;
+  bool busy_ = false, done_ = false;
+
+  Block block_;  // the last that was fetched
+  Move fetch_;
+  std::vector<std::byte> fetched_;
+  std::vector<Compute> computes_;  // which the core has
+  std::vector<Event> events_;      // of the step, on the DMA
 };
 
 }  // namespace systole

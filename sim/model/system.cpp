@@ -1,47 +1,85 @@
 #include "sim/model/system.h"
 
 #include "mapper/workload/error.h"
-#include "sim/model/dma.h"
-#include "sim/model/sequencer.h"
+#include "sim/model/accelerator.h"
+#include "sim/model/dram.h"
+#include "sim/model/fresh_context.h"
+#include "sim/model/host.h"
 
-// The SystemC library refers to this entry point, though programs here have their own `main`.
-int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }
+// The SystemC library refers to this entry point, though only a platform starts there.
+[[gnu::weak]] int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }
 
 namespace systole {
 namespace {
 
-// SystemC elaborates only once in a context, so each simulation gets a new one.
-class FreshContext {
+// One cycle is one tick of SystemC's time.
+sc_core::sc_time cycles(Int count) { return sc_core::sc_time::from_value(count); }
+
+class System {
  public:
-  FreshContext() { sc_core::sc_default_global_context = sc_core::sc_curr_simcontext = &*context_; }
-  ~FreshContext() {
-    context_.reset();
-    sc_core::sc_default_global_context = sc_core::sc_curr_simcontext = nullptr;
+  System(Image& image, const Hardware& hardware, const ArrayFactory& engine, const Watch& watch)
+      : dram_("dram", hardware.dram, cycles(1), image.memory),
+        accelerator_("accelerator", hardware, cycles(1), engine, observers(watch, image)) {
+    host_.socket.bind(accelerator_.register_socket);
+    accelerator_.memory_socket.bind(dram_.socket);
+    accelerator_.interrupt.bind(interrupt_);
+  }
+
+  // All but the output.
+  Simulation run(const Image& image, std::optional<Int> max_cycles) {
+    sc_core::sc_start(sc_core::SC_ZERO_TIME);
+    host_.start(image.program_address, image.program_bytes);
+    max_cycles ? sc_core::sc_start(cycles(*max_cycles + 1)) : sc_core::sc_start();
+    const bool ended = interrupt_.read();
+    if (!ended) {
+      accelerator_.abandon();
+      sc_core::sc_start();
+    }
+
+    if (error_) std::rethrow_exception(error_);
+    Counters counters = host_.counters();
+    if (!ended || host_.fault() != Fault::none) {
+      throw CheckError("{} in step {}, at cycle {}",
+                       ended ? fmt::format("the machine stopped with {}", name_of(host_.fault()))
+                             : "the program had not ended",
+                       host_.read(registers::kStep), counters.cycles);
+    }
+    counters.dram_read_bytes = dram_.traffic().read_bytes;
+    counters.dram_write_bytes = dram_.traffic().written_bytes;
+    counters.command_bytes = dram_.traffic().command_bytes;
+    return {counters, {}, host_.read(registers::kSaturated, sizeof(Int))};
   }
 
  private:
-  std::unique_ptr<sc_core::sc_simcontext> context_ = std::make_unique<sc_core::sc_simcontext>();
+  Observers observers(const Watch& watch, const Image& image) {
+    Observers all{.on_event = watch.on_event,
+                  .on_error = [this](const std::exception_ptr& error) { error_ = error; }};
+    if (!watch.on_step) return all;
+    all.on_step = [&](Int step, std::span<const std::byte> scratchpad) {
+      watch.on_step(step, scratchpad, image.memory);
+    };
+    return all;
+  }
+
+  FreshContext context_;
+  std::exception_ptr error_;
+  Host host_{"host"};
+  sc_core::sc_signal<bool> interrupt_{"interrupt"};
+  Dram dram_;
+  Accelerator accelerator_;
 };
 
 }  // namespace
 
-Simulation simulate(const Program& program, const Hardware& hardware, const Operands& operands,
-                    const ArrayFactory& make_array, const EventListener& listener) {
-  const FreshContext context;
-  Machine machine{hardware, Scratchpad(program.scratchpad_bytes)};
-  Tensor output(program.finish.format, {program.elements(Region::output)});
-  OutputStage output_stage(program.finish);
-  Dma dma("dma", machine, operands, output_stage, output);
-  const std::unique_ptr<Unit> array = make_array(machine);
-  Sequencer sequencer("sequencer", machine, program.open(), dma, *array, listener);
-
-  sc_core::sc_start();
-  if (machine.fault) std::rethrow_exception(machine.fault);
-  if (!sequencer.done()) {
-    throw CheckError("deadlock in step {} at cycle {}: no module has anything left to do",
-                     machine.step, now());
-  }
-  return {machine.counters, std::move(output), output_stage.saturated()};
+Simulation simulate(Image& image, const Hardware& hardware, const ArrayFactory& engine,
+                    const Watch& watch) {
+  const auto stored = std::span(image.memory).subspan(image.output.begin, image.output.size());
+  std::ranges::fill(stored, std::byte{0});
+  Simulation simulation = System(image, hardware, engine, watch).run(image, watch.max_cycles);
+  simulation.output =
+      Tensor(image.output_format, {image.output.size() / bytes_of(image.output_format)});
+  std::ranges::copy(stored, simulation.output.bytes().begin());
+  return simulation;
 }
 
 }  // namespace systole

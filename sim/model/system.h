@@ -2,18 +2,19 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "mapper/isa/counters.h"
-#include "mapper/isa/program.h"
+#include "mapper/isa/image.h"
+#include "mapper/isa/move.h"
 
 namespace systole {
 
-class Unit;
+class Core;
 struct Machine;
 
-// Makes the unit that runs compute commands, which is all that tells the engines apart. It counts
-// compute_cycles, fill_drain_cycles, passes, issued_macs, input_reads, weight_reads, sums_retired.
-using ArrayFactory = std::function<std::unique_ptr<Unit>(Machine&)>;
+// Makes the core, which is all that tells the engines apart.
+using ArrayFactory = std::function<std::unique_ptr<Core>(Machine&)>;
 
 struct Simulation {
   Counters counters;
@@ -21,9 +22,26 @@ struct Simulation {
   Int saturated = 0;
 };
 
-// Runs a valid program on the SystemC system. Throws CheckError on a deadlock. SystemC's kernel is
-// global, so a process runs one simulation at a time.
-Simulation simulate(const Program& program, const Hardware& hardware, const Operands& operands,
-                    const ArrayFactory& make_array, const EventListener& listener = {});
+// Sees the state at the end of each step. Bytes of the scratchpad that were never written are
+// Scratchpad::kUnwritten.
+using StepListener = std::function<void(Int step, std::span<const std::byte> scratchpad,
+                                        std::span<const std::byte> memory)>;
+
+struct Watch {
+  EventListener on_event{};
+  StepListener on_step{};
+  std::optional<Int> max_cycles{};  // for an image that may never end
+};
+
+// Runs an image on a host, a DRAM and the accelerator. The DRAM is the image's own memory, whose
+// output is zeroed first, so that one image serves engine after engine. Throws CheckError on a
+// fault. SystemC's kernel is global, so a process runs one simulation at a time.
+Simulation simulate(Image& image, const Hardware& hardware, const ArrayFactory& engine,
+                    const Watch& watch = {});
+
+inline Simulation simulate(Image&& image, const Hardware& hardware, const ArrayFactory& engine,
+                           const Watch& watch = {}) {
+  return simulate(image, hardware, engine, watch);
+}
 
 }  // namespace systole

@@ -95,11 +95,13 @@ Trial Engines::run_all(const Job& job) const {
   Trial trial;
   std::optional<EngineResult> first;
   std::optional<std::string> wrong_values;  // the golden reference's verdict on `first`
+  Image image = arrays_.empty() ? Image{} : assemble(job.program, hardware_, job.operands);
   for (const Engine engine : options_.engines) {
     EngineResult& result = trial.engines.emplace_back();
     result.engine = engine;
     try {
-      Simulation simulation = simulate_on(engine, job);
+      Simulation simulation = simulate_on(engine, job, image);
+      if (engine == options_.engines.back()) image = {};  // makes room for the golden reference
       result.counters = simulation.counters;
       if (engine == Engine::analytic) continue;
       const auto bytes = simulation.output.bytes();
@@ -132,14 +134,14 @@ Trial Engines::run_all(const Job& job) const {
   return trial;
 }
 
-Simulation Engines::simulate_on(Engine engine, const Job& job) const {
+Simulation Engines::simulate_on(Engine engine, const Job& job, Image& image) const {
   const bool traced = job.traced && engine == options_.engines.back();
   const EventListener listener = [&](const Event& event) {
     if (traced) options_.on_event(job.layer, event);
-    if (!event.transfer) on_work_(slowness(engine) * (event.end - event.start));
+    if (!event.move) on_work_(slowness(engine) * (event.end - event.start));
   };
   if (engine != Engine::analytic) {
-    return simulate(job.program, hardware_, job.operands, arrays_.at(engine), listener);
+    return simulate(image, hardware_, arrays_.at(engine), {.on_event = listener});
   }
   if (traced) program_cost(job.program, hardware_, listener);
   return {job.expected, {}};

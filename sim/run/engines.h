@@ -29,7 +29,7 @@ class Engines {
  private:
   struct Job;
   Trial run_all(const Job& job) const;
-  Simulation simulate_on(Engine engine, const Job& job) const;
+  Simulation simulate_on(Engine engine, const Job& job, Image& image) const;
   void confirm_exactly(Trial& trial, const Job& job) const;
   bool confirms() const;
 

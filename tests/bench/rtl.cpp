@@ -56,7 +56,7 @@ void measure(const ArrayConfig& config) {
   MatrixProduct product(config, side, side, side);
   product.randomize(1);
   const auto run = [&](const ArrayFactory& engine) {
-    simulate(product.program, product.hardware, product.operands, engine);
+    simulate(product.image(), product.hardware, engine);
   };
   std::vector<ArrayInputs> tape;
   run(clocked_engine([&](auto&) { return std::make_unique<Recorder>(make_array(config), tape); }));

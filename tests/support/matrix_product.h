@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mapper/isa/program.h"
+#include "mapper/isa/image.h"
 
 namespace systole {
 
@@ -17,6 +17,7 @@ struct MatrixProduct {
 
   void randomize(std::uint64_t seed);
   void set_rounds(const std::vector<std::vector<Compute>>& rounds);
+  Image image() const { return assemble(program, hardware, operands); }
 
   Hardware hardware;
   Operands operands;

@@ -1,7 +1,7 @@
 #include "sim/model/clocked/cycle_engine.h"
 
 #include "sim/model/clocked/controller.h"
-#include "sim/model/clocked/systolic_array.h"
+#include "sim/model/systolic_array/systolic_array.h"
 
 namespace systole {
 

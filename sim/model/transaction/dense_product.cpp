@@ -34,19 +34,14 @@ std::vector<Int> chains_of(const std::vector<Int>& taps, Int channels, Int chain
 
 }  // namespace
 
-DenseProduct whole_product(const Compute& command, Int chain) {
-  return {input_addresses(command), weight_addresses(command), output_addresses(command),
-          chains_of({0}, command.size(Dimension::k), chain)};
+DenseProduct whole_product(const TileWalks& tiles, Int chain) {
+  return {address_map(tiles.inputs), address_map(tiles.weights), address_map(tiles.sums),
+          chains_of({0}, tiles.inputs.cols.size(), chain)};
 }
 
-std::vector<DenseProduct> dense_products(const Compute& command, Int chain) {
+std::vector<DenseProduct> phases_of(const DenseProduct& whole, Int chain) {
+  const auto& [input, weight, output, chains] = whole;
   std::vector<DenseProduct> products;
-  if (product(command.axes, [](auto& axis) { return axis.input.divisor; }) == 1) {
-    products.push_back(whole_product(command, chain));
-    return products;
-  }
-  const AddressMap input = input_addresses(command), weight = weight_addresses(command),
-                   output = output_addresses(command);
   std::map<Int, Phase> phases;
   for (Int i = 0; const auto& line : input.rows.lines) phases[line.tag].positions.push_back(i++);
   for (Int i = 0; const auto& line : input.cols.lines) phases[line.tag].taps.push_back(i++);
@@ -56,7 +51,7 @@ std::vector<DenseProduct> dense_products(const Compute& command, Int chain) {
         {{chosen(input.rows, phase.positions), chosen(input.cols, phase.taps), input.extents},
          {chosen(weight.rows, phase.taps), weight.cols, weight.extents},
          {chosen(output.rows, phase.positions), output.cols, output.extents},
-         chains_of(phase.taps, command.channels, chain)});
+         chains_of(phase.taps, input.cols.run, chain)});
   }
   return products;
 }

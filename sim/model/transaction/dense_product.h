@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/model/address_map.h"
+#include "sim/model/address_generator/address_map.h"
 
 namespace systole {
 
@@ -18,9 +18,9 @@ struct DenseProduct {
 };
 
 // `chain` is the length of the array's chains along the command's own K.
-DenseProduct whole_product(const Compute& command, Int chain);
+DenseProduct whole_product(const TileWalks& tiles, Int chain);
 
-// Each position and each tap of the command is in one of these. Positions change their order.
-std::vector<DenseProduct> dense_products(const Compute& command, Int chain);
+// Each position and each tap of a whole product is in one of these. Positions change their order.
+std::vector<DenseProduct> phases_of(const DenseProduct& whole, Int chain);
 
 }  // namespace systole

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <numeric>
 
 #include "mapper/workload/vectorized.h"
 #include "sim/model/transaction/kernel.h"
@@ -37,12 +36,6 @@ void with_constant_if_small(Int bytes, Action action) {
   action(bytes);
 }
 
-// Whether two lanes can reach one output from different positions.
-bool overlaps(const ComputeAxis& axis) {
-  const Int step = axis.output.per_position;
-  return axis.positions > 1 && axis.lanes > step / std::gcd(step, axis.output.per_lane);
-}
-
 SYSTOLE_VECTORIZED bool all_finite(std::span<const float> values) {
   std::uint32_t not_finite = 0;
   for (const float value : values)
@@ -53,23 +46,29 @@ SYSTOLE_VECTORIZED bool all_finite(std::span<const float> values) {
 }  // namespace
 
 template <typename Value>
-typename Multiplier<Value>::RealElements Multiplier<Value>::run(const Compute& command) {
+Int Multiplier<Value>::chain(const Compute& command) const {
+  return kFloat && array_.dataflow != Dataflow::os ? array_.rows : command.size(Dimension::k);
+}
+
+template <typename Value>
+typename Multiplier<Value>::RealElements Multiplier<Value>::run(const Compute& command,
+                                                                const TileWalks& tiles,
+                                                                DenseProduct whole) {
   command_ = &command;
+  tiles_ = &tiles;
   real_ = {};
-  const bool by_passes = kFloat && array_.dataflow != Dataflow::os;
-  const Int chain = by_passes ? array_.rows : command.size(Dimension::k);
-  const auto take = [this](DenseProduct product) {
+  const bool ordered = kFloat && std::ranges::any_of(command.axes, &ComputeAxis::lanes_overlap);
+  const auto take = [&](DenseProduct& product) {
     product_ = std::move(product);
     depth_ = ceil_div(product_.k(), kValuesInWord);
+    for (repeat_ = 0; repeat_ < command.repeats; ++repeat_) {
+      ordered ? run_pass_by_pass() : run_in_any_order();
+    }
   };
-  if (kFloat && std::ranges::any_of(command.axes, overlaps)) {
-    take(whole_product(command, chain));
-    run_pass_by_pass();
-    return real_;
-  }
-  for (DenseProduct& product : dense_products(command, chain)) {
-    take(std::move(product));
-    run_in_any_order();
+  if (ordered || tiles.inputs.divisors == PerAxis<Int>{1, 1, 1, 1}) {
+    take(whole);
+  } else {
+    for (DenseProduct& phase : phases_of(whole, chain(command))) take(phase);
   }
   return real_;
 }
@@ -86,9 +85,16 @@ void Multiplier<Value>::run_in_any_order() {
   pack_weights(n);
   for_each_block(product_.m(), rows, [&](Range m) {
     gather_inputs(m);
-    multiply_block(m, kFloat ? std::span<const Int>(product_.chains) : all_words, n, kFloat);
-    for_each_output(m, n, [this](Word* stored, const Word* block, Int count) {
-      for (Int i = 0; i < count; ++i) stored[i] = kFloat ? block[i] : stored[i] + block[i];
+    // Float chains are added to the stored sums in turn, and integer ones all at once.
+    const bool accumulates = !command_->overwrite;
+    multiply_block(m, kFloat ? std::span<const Int>(product_.chains) : all_words, n,
+                   kFloat && accumulates);
+    for_each_output(m, n, [&](Word* stored, const Word* block, Int count) {
+      if (kFloat || !accumulates) {
+        for (Int i = 0; i < count; ++i) stored[i] = block[i];
+      } else {
+        for (Int i = 0; i < count; ++i) stored[i] += block[i];
+      }
       real_.outputs += count;
     });
   });
@@ -103,6 +109,7 @@ void Multiplier<Value>::run_pass_by_pass() {
   const auto retire = [this](Range m, Int pass, Range n) {
     multiply_block(m, std::span(product_.chains).subspan(pass, 2), n, false);
     for_each_output(m, n, [&](Word* stored, const Word* block, Int count) {
+      if (pass == 0 && command_->overwrite) std::fill_n(stored, count, 0);
       for (Int i = 0; i < count; ++i) stored[i] += block[i];
       if (pass == 0) real_.outputs += count;
     });
@@ -128,7 +135,7 @@ template <typename Value>
 void Multiplier<Value>::gather_inputs(Range m) {
   const AddressMap& map = product_.input;
   const Int width = bytes_of(array_.format);
-  const std::byte* tile = scratchpad_.at(command_->input.address);
+  const std::byte* tile = scratchpad_.at(tiles_->inputs.address_in(repeat_));
   const bool as_stored = width == sizeof(Value);
   const Int row_bytes = depth_ * kValuesInWord * width;
   first_input_ = m.begin;
@@ -166,7 +173,7 @@ void Multiplier<Value>::pack_weights(Range n) {
   const Int width = bytes_of(array_.format);
   const Int lanes = kernel_lanes();
   const Int padded = round_up(n.size(), lanes);
-  const std::byte* tile = scratchpad_.at(command_->weight_address);
+  const std::byte* tile = scratchpad_.at(tiles_->weights.address_in(repeat_));
   weights_.resize(padded * depth_);
   row_.resize(kValuesInWord * padded);
 
@@ -261,7 +268,7 @@ void Multiplier<Value>::for_each_output(Range m, Range n, Visit visit) {
   });
   if (array_.dataflow != Dataflow::is) std::ranges::reverse(parts_);
 
-  Word* tile = scratchpad_.sums_at<Word>(command_->output.address);
+  Word* tile = scratchpad_.sums_at<Word>(tiles_->sums.address_in(repeat_));
   for (const auto& [lane, column, count] : parts_) {
     for (Int i = 0; i < m.size(); ++i) {
       const AddressMap::Line& position = product_.output.rows.lines[m.begin + i];

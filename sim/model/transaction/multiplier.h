@@ -20,12 +20,14 @@ class Multiplier {
   Multiplier(const ArrayConfig& array, Scratchpad& scratchpad)
       : array_(array), scratchpad_(scratchpad) {}
 
-  // The elements of the command's three matrices that are not padding.
+  // The elements of the command's three matrices that are not padding, over all repeats.
   struct RealElements {
     Int inputs = 0, weights = 0, outputs = 0;
   };
 
-  RealElements run(const Compute& command);
+  // The length of the array's chains along a command's K.
+  Int chain(const Compute& command) const;
+  RealElements run(const Compute& command, const TileWalks& tiles, DenseProduct whole);
 
  private:
   static constexpr bool kFloat = std::is_same_v<Value, float>;
@@ -49,6 +51,8 @@ class Multiplier {
 
   // The command in hand, and the part of it.
   const Compute* command_ = nullptr;
+  const TileWalks* tiles_ = nullptr;
+  Int repeat_ = 0;
   DenseProduct product_;
   Int depth_ = 0;  // words in a row of K
   RealElements real_;

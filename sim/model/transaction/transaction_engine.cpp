@@ -1,33 +1,34 @@
 #include "sim/model/transaction/transaction_engine.h"
 
+#include "sim/model/address_generator/turns.h"
+#include "sim/model/core.h"
 #include "sim/model/transaction/multiplier.h"
-#include "sim/model/unit.h"
 
 namespace systole {
 namespace {
 
-// Takes one command at a time: computes it, then is busy for as long as its passes last.
+// Takes one command at a time. It is busy for the command's ticks, computes it, and then is busy
+// for the turns that its lines took. So no command costs the host more than its cycles warrant.
 template <typename Value>
-class TransactionArray : public Unit {
+class TransactionCore : public Core {
  public:
-  TransactionArray(const sc_core::sc_module_name& name, Machine& machine)
-      : Unit(name, machine),
-        array_(machine.hardware.array),
-        multiplier_(array_, machine.scratchpad) {}
+  TransactionCore(const sc_core::sc_module_name& name, Machine& machine) : Core(name, machine) {}
 
  private:
-  void begin(const Step& /*step*/) override {
-    next_ = 0;
+  void begin(std::span<const Compute> computes) override {
+    waiting_ = computes;
+    running_ = nullptr;
     filled_ = false;
   }
 
-  Int advance(const Step& step) override {
-    while (next_ < step.computes.size()) {
-      const Compute& command = step.computes[next_++];
-      if (!command.accumulate) machine_.scratchpad.empty_sums(command);
-      if (command.macs() > 0) return run_passes(command);
+  Int advance() override {
+    if (running_) {
+      if (const Int waits = compute(*std::exchange(running_, nullptr)); waits > 0) return waits;
     }
-    return std::exchange(filled_, false) ? idle(drain()) : 0;
+    if (waiting_.empty()) return std::exchange(filled_, false) ? idle(drain()) : 0;
+    running_ = &waiting_.front();
+    waiting_ = waiting_.subspan(1);
+    return ticks(*running_);
   }
 
   // Stationary operands take a cycle a row to go in, and stationary sums as long to come out. A
@@ -39,46 +40,78 @@ class TransactionArray : public Unit {
   }
 
   Int idle(Int count) {
-    machine_.counters.fill_drain_cycles += count;
+    add_count(machine_.counters.fill_drain_cycles, count);
     return count;
   }
 
-  Int run_passes(const Compute& command) {
-    const Placement place = placement(array_.dataflow);
-    const auto blocks = [&](Dimension dimension) {
-      if (dimension == place.time) return Int{1};
-      return ceil_div(command.size(dimension), dimension == place.rows ? array_.rows : array_.cols);
-    };
-    const Int passes = blocks(place.rows) * blocks(place.cols);
-    const Int beats = passes * std::max(command.size(place.time), array_.overlap ? array_.rows : 0);
-
-    const auto real = multiplier_.run(command);
-    Counters& counters = machine_.counters;
-    counters.passes += passes;
-    counters.compute_cycles += beats;
-    counters.issued_macs += command.macs();
-    counters.input_reads += real.inputs * blocks(Dimension::n);
-    counters.weight_reads += real.weights * blocks(Dimension::m);
-    counters.sums_retired += real.outputs * blocks(Dimension::k);
-
-    if (!array_.overlap) return beats + idle(passes * (fill() + drain()));
-    return beats + (std::exchange(filled_, true) ? 0 : idle(fill()));
+  Int blocks(const Compute& command, Dimension dimension) const {
+    if (dimension == place_.time) return 1;
+    return ceil_div(command.size(dimension), dimension == place_.rows ? array_.rows : array_.cols);
   }
 
-  const ArrayConfig& array_;
-  Multiplier<Value> multiplier_;
-  std::size_t next_ = 0;
+  Int ticks(const Compute& command) {
+    const Int passes =
+        command.repeats * blocks(command, place_.rows) * blocks(command, place_.cols);
+    const Int beats = count_product(
+        passes, std::max(command.size(place_.time), array_.overlap ? array_.rows : 0));
+    add_count(machine_.counters.passes, passes);
+    add_count(machine_.counters.compute_cycles, beats);
+    if (!array_.overlap) return count_sum(beats, idle(count_product(passes, fill() + drain())));
+    return count_sum(beats, std::exchange(filled_, true) ? 0 : idle(fill()));
+  }
+
+  // Returns the cycles that the command's lines add to its ticks.
+  Int compute(const Compute& command) {
+    const TileWalks tiles(command, machine_.geometry.operand_bytes);
+    DenseProduct whole = whole_product(tiles, multiplier_.chain(command));
+    const std::array maps{&whole.input, &whole.weight, &whole.output};
+    Int waits = 0;
+    for (const Route& route : {routes_.rows, routes_.cols, routes_.sums}) {
+      const Int lines =
+          command.repeats * command.size(route.along) * blocks(command, route.lacking());
+      waits += lines * line_waits(route, *maps[static_cast<int>(route.matrix())]);
+    }
+
+    const auto real = multiplier_.run(command, tiles, std::move(whole));
+    Counters& counters = machine_.counters;
+    counters.conflict_cycles += waits;
+    counters.issued_macs += command.macs();
+    counters.input_reads += real.inputs * blocks(command, Dimension::n);
+    counters.weight_reads += real.weights * blocks(command, Dimension::m);
+    counters.sums_retired += real.outputs * blocks(command, Dimension::k);
+    return waits;
+  }
+
+  // Of one line in each block of the dimension that lies across a port.
+  Int line_waits(const Route& route, const AddressMap& map) const {
+    const AddressMap::Side& across = route.across_side(map);
+    const Range all{0, std::ssize(across.lines) * across.run};
+    Turns turns(route, machine_.geometry);
+    Int waits = 0;
+    for (Int first = 0; first < all.end; first += route.width) {
+      waits +=
+          route.waits(turns.of(across, all & Range{first, first + route.width}), machine_.sharing);
+    }
+    return waits;
+  }
+
+  const ArrayConfig& array_ = machine_.hardware.array;
+  const Placement place_ = placement(array_.dataflow);
+  const Routes routes_{array_};
+  Multiplier<Value> multiplier_{array_, machine_.scratchpad};
+  std::span<const Compute> waiting_;
+  const Compute* running_ = nullptr;
   bool filled_ = false;  // overlapped passes are under way
 };
 
 }  // namespace
 
 ArrayFactory transaction_engine() {
-  return [](Machine& machine) -> std::unique_ptr<Unit> {
+  return [](Machine& machine) -> std::unique_ptr<Core> {
     if (is_integer(machine.hardware.array.format)) {
-      return std::make_unique<TransactionArray<std::int16_t>>("array", machine);
+      return std::make_unique<TransactionCore<std::int16_t>>("core", machine);
     }
-    return std::make_unique<TransactionArray<float>>("array", machine);
+    return std::make_unique<TransactionCore<float>>("core", machine);
   };
 }
 

@@ -4,7 +4,7 @@
 
 namespace systole {
 
-// The array that does whole passes at a time, with a SIMD kernel.
+// The core that does whole commands at a time, with a SIMD kernel.
 ArrayFactory transaction_engine();
 
 }  // namespace systole

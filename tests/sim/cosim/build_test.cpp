@@ -27,7 +27,7 @@ const ArrayConfig kArray{2, 2};
 
 Int cycles_on(const ArrayFactory& engine, const ArrayConfig& array = kArray) {
   const MatrixProduct product(array, 2, 2, 2);
-  return simulate(product.program, product.hardware, product.operands, engine).counters.cycles;
+  return simulate(product.image(), product.hardware, engine).counters.cycles;
 }
 
 // 2 cycles of loads, 2 beats, 6 of fill and drain, and the store.

@@ -26,7 +26,7 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 Simulation run(const MatrixProduct& product, const ArrayFactory& engine) {
-  return simulate(product.program, product.hardware, product.operands, engine);
+  return simulate(product.image(), product.hardware, engine);
 }
 
 const auto kArrays = std::to_array<ArrayConfig>({

@@ -21,7 +21,7 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 Simulation run(const MatrixProduct& product, const ArrayFactory& engine = cycle_engine()) {
-  return simulate(product.program, product.hardware, product.operands, engine);
+  return simulate(product.image(), product.hardware, engine);
 }
 
 // Each block of K starts from zero and takes its products in rising order; the blocks add up in

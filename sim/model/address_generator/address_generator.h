@@ -2,32 +2,30 @@
 
 #include <vector>
 
-#include "sim/model/address_map.h"
-#include "sim/model/clocked/pass.h"
+#include "sim/model/address_generator/pass.h"
+#include "sim/model/address_generator/route.h"
+#include "sim/model/address_generator/turns.h"
 
 namespace systole {
-
-// How a matrix meets one of the array's ports. Its two dimensions tell which matrix it is.
-struct Route {
-  Dimension across;       // lies across the port's lanes
-  Dimension along;        // goes by, an index a cycle
-  bool mirrored = false;  // the first index is on the last lane
-
-  bool has(Dimension dimension) const { return across == dimension || along == dimension; }
-  bool carries_inputs() const { return !has(Dimension::n); }
-  bool carries_weights() const { return !has(Dimension::m); }
-};
 
 // Finds the scratchpad elements behind the lanes of one port.
 class AddressGenerator {
  public:
-  AddressGenerator(Route route, Int lanes) : route_(route), lanes_(lanes) {}
+  AddressGenerator(Route route, const Geometry& geometry)
+      : route_(route), operand_bytes_(geometry.operand_bytes), turns_(route, geometry) {}
+
+  const Route& route() const { return route_; }
 
   // Takes each pass in turn.
   void begin(const Pass& pass);
 
-  // The tile's address in bytes.
+  // The address of the repeat's tile, in bytes.
   Int base() const { return base_; }
+
+  // The cycles that the pass's index-th line adds to its tick.
+  Int waits(Int index, Sharing sharing) const {
+    return index < along_.size() ? route_.waits(line_turns_, sharing) : 0;
+  }
 
   // Calls visit(lane, element of the tile) for each lane that is not padding in the pass's
   // index-th line, and returns their number. Past the last line there are none.
@@ -36,8 +34,8 @@ class AddressGenerator {
     if (index >= along_.size()) return 0;
     const Int at = along_.begin + index;
     if (at < alike_.begin || at >= alike_.end) find_real_runs(at);
-    const Int shift = (at - alike_.begin) * side(route_.along).stride;
-    const Int stride = side(route_.across).stride;
+    const Int shift = (at - alike_.begin) * route_.along_side(map_).stride;
+    const Int stride = route_.across_side(map_).stride;
     const Int lane_step = route_.mirrored ? -1 : 1;
     // Runs of one, as across M, where setting up loops would cost the most.
     if (real_lanes_ == std::ssize(real_)) {
@@ -62,16 +60,15 @@ class AddressGenerator {
     Int lane, element, count;
   };
 
-  const AddressMap::Side& side(Dimension dimension) const {
-    return dimension == std::min(route_.across, route_.along) ? map_.rows : map_.cols;
-  }
-  void open(const Compute& command);
   void find_real_runs(Int index);
 
   Route route_;
-  Int lanes_;
+  Int operand_bytes_;
+  Turns turns_;
+  TileWalk tile_;
   AddressMap map_;
   Int base_ = 0;
+  Int line_turns_ = 1;
   Range along_;
   std::vector<Run> runs_;
 

@@ -1,24 +1,25 @@
-#include "sim/model/clocked/feeder.h"
+#include "sim/model/feeder.h"
 
 #include <cstring>
 
 namespace systole {
 
-Feeder::Feeder(Route route, OperandPort& port, Scratchpad& scratchpad, Counters& counters)
-    : addresses_(route, std::ssize(port.valid)),
+Feeder::Feeder(AddressGenerator& addresses, OperandPort& port, Scratchpad& scratchpad,
+               Counters& counters)
+    : addresses_(addresses),
       port_(port),
       scratchpad_(scratchpad),
-      reads_(route.carries_inputs() ? counters.input_reads : counters.weight_reads),
+      reads_(addresses.route().matrix() == Scratchpad::Port::inputs ? counters.input_reads
+                                                                    : counters.weight_reads),
       element_bytes_(std::ssize(port.elements) / std::ssize(port.valid)) {}
 
-void Feeder::feed(Int index) {
-  rest();
+Int Feeder::feed(Int index, Sharing sharing) {
+  std::ranges::fill(port_.valid, std::uint8_t{0});
   reads_ += element_bytes_ == 1   ? read<1>(index)
             : element_bytes_ == 2 ? read<2>(index)
                                   : read<4>(index);
+  return addresses_.waits(index, sharing);
 }
-
-void Feeder::rest() { std::ranges::fill(port_.valid, std::uint8_t{0}); }
 
 template <int kBytes>
 Int Feeder::read(Int index) {

@@ -4,7 +4,7 @@
 #include <boost/align/aligned_allocator.hpp>
 #include <vector>
 
-#include "sim/model/clocked/mac.h"
+#include "sim/model/systolic_array/mac.h"
 
 namespace systole {
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "sim/model/clocked/registers.h"
+#include "sim/model/systolic_array/registers.h"
 
 namespace systole {
 

@@ -3,11 +3,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "mapper/isa/compute.h"
+#include "sim/model/address_generator/tile_walk.h"
 
 namespace systole {
 
-// Where the elements of one of a compute command's three matrices lie in their tile.
+// Where the elements of one of a compute command's three matrices lie in their tile, in any
+// repeat.
 //
 // A line is one position of M, or a run of channels of K, or a run of filters of N. A row line and
 // a column line meet in real elements if their tags are equal and the sum of their coordinates is
@@ -44,8 +45,6 @@ struct AddressMap {
   }
 };
 
-AddressMap input_addresses(const Compute& command);   // M x K
-AddressMap weight_addresses(const Compute& command);  // K x N
-AddressMap output_addresses(const Compute& command);  // M x N
+AddressMap address_map(const TileWalk& tile);
 
 }  // namespace systole

@@ -3,9 +3,9 @@
 #include <deque>
 
 #include "mapper/isa/counters.h"
-#include "sim/model/clocked/address_generator.h"
-#include "sim/model/clocked/array.h"
+#include "sim/model/address_generator/address_generator.h"
 #include "sim/model/scratchpad.h"
+#include "sim/model/systolic_array/array.h"
 
 namespace systole {
 
@@ -13,27 +13,25 @@ namespace systole {
 // gives, but not when.
 class Accumulator {
  public:
-  Accumulator(Route route, const ArrayConfig& config, Scratchpad& scratchpad, Counters& counters);
+  Accumulator(AddressGenerator& addresses, const ArrayConfig& config, Scratchpad& scratchpad,
+              Counters& counters);
 
-  void begin_step(std::span<const Compute> commands) { unopened_ = commands; }
-  void end_step();
-
+  void clear();
   void expect(const Pass& pass) { expected_.push_back(pass); }
   Int passes_expected() const { return std::ssize(expected_); }
 
-  // Takes the next line of the oldest pass that is expected.
-  void retire(const std::vector<Word>& sums);
+  // Takes the next line of the oldest pass that is expected. Returns the cycles that this adds to
+  // the tick.
+  Int retire(const std::vector<Word>& sums, Sharing sharing);
 
  private:
-  void open_command();
   template <typename T>
-  Int add(const Word* sums);
+  Int add(const Word* sums, bool to_zero);
 
   ArrayConfig config_;
-  AddressGenerator addresses_;
+  AddressGenerator& addresses_;
   Scratchpad& scratchpad_;
   Counters& counters_;
-  std::span<const Compute> unopened_;
   std::deque<Pass> expected_;
   Int line_ = 0;
 };

@@ -1,10 +1,10 @@
-#include "sim/model/clocked/mac.h"
+#include "sim/model/systolic_array/mac.h"
 
 #include <bit>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "sim/model/clocked/mac.cpp"
+#define HWY_TARGET_INCLUDE "sim/model/systolic_array/mac.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
 #include <hwy/highway.h>
 

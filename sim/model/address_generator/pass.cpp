@@ -1,9 +1,8 @@
-#include "sim/model/clocked/pass.h"
+#include "sim/model/address_generator/pass.h"
 
 namespace systole {
 
 std::optional<Pass> PassReader::next() {
-  while (!commands_.empty() && commands_.front().macs() == 0) commands_ = commands_.subspan(1);
   if (commands_.empty()) return std::nullopt;
 
   const Compute& command = commands_.front();
@@ -11,14 +10,15 @@ std::optional<Pass> PassReader::next() {
   const Int rows = command.size(on.rows);
   const Int cols = command.size(on.cols);
   const Int time = command.size(on.time);
-  Pass pass{&command, {}, config_.overlap ? std::max(time, config_.rows) : time};
+  Pass pass{&command, repeat_, {}, config_.overlap ? std::max(time, config_.rows) : time};
   pass.range(on.rows) = {row_, std::min(row_ + config_.rows, rows)};
   pass.range(on.cols) = {col_, std::min(col_ + config_.cols, cols)};
   pass.range(on.time) = {0, time};
 
   row_ = pass.range(on.rows).end % rows;
   if (row_ == 0) col_ = pass.range(on.cols).end % cols;
-  if (row_ == 0 && col_ == 0) commands_ = commands_.subspan(1);
+  if (row_ + col_ == 0) repeat_ = (repeat_ + 1) % command.repeats;
+  if (row_ + col_ + repeat_ == 0) commands_ = commands_.subspan(1);
   return pass;
 }
 

@@ -1,4 +1,4 @@
-#include "sim/model/clocked/systolic_array.h"
+#include "sim/model/systolic_array/systolic_array.h"
 
 #include <utility>
 

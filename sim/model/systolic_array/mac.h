@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/model/clocked/array.h"
+#include "sim/model/systolic_array/array.h"
 
 namespace systole {
 

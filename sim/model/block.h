@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "mapper/hardware/geometry.h"
+#include "mapper/isa/encoding.h"
+
+namespace systole {
+
+// What the sequencer fetches at the start of a step.
+struct Block {
+  Header header;
+  std::vector<Move> moves;
+  std::vector<Compute> computes;  // of the next step
+};
+
+// Whether a block can have this place and size.
+bool is_block(Int address, Int bytes);
+
+// Nothing, if the block has a bad command.
+std::optional<Block> decode_block(std::span<const std::byte> bytes, Format format,
+                                  const Geometry& geometry);
+
+}  // namespace systole
