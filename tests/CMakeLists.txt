@@ -22,7 +22,7 @@ function(systole_tests name)
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS mapper/*/CMakeLists.txt sim/*/CMakeLists.txt
-     sim/model/*/CMakeLists.txt rtl/CMakeLists.txt product/CMakeLists.txt released/CMakeLists.txt
+     rtl/CMakeLists.txt product/CMakeLists.txt released/CMakeLists.txt
      bench/CMakeLists.txt)
 foreach(file IN LISTS folders)
   cmake_path(GET file PARENT_PATH folder)

@@ -30,6 +30,7 @@ MatrixProduct::MatrixProduct(const ArrayConfig& array, Int m, Int k, Int n)
 
   program.region_elements = {m * k, k * n, 0, m * n};
   program.scratchpad_bytes = command.weight_address + k * n * bytes_of(array.format);
+  hardware.scratchpad.bytes = program.scratchpad_bytes;
   program.finish.format = sum_format(array.format);
   set_rounds({{command}});
 }

@@ -6,12 +6,9 @@
 
 namespace systole {
 
-// A hand-written program for an M x K by K x N product with memory out of the way: a step of two
-// one-cycle loads, the rounds, and a one-cycle store of the sums as they are.
+// A hand-written program for an M x K by K x N product, on one bank and a DRAM without limits: a
+// step of two loads, the rounds, and a store of the sums as they are.
 struct MatrixProduct {
-  static constexpr Int kLoadCycles = 2;
-  static constexpr Int kStoreCycles = 1;
-
   // The operands are zero, and there is one round with `command`.
   MatrixProduct(const ArrayConfig& array, Int m, Int k, Int n);
 

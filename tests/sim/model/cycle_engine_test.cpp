@@ -71,7 +71,6 @@ TEST(CycleEngine, CountsAsWorkedByHand) {
     EXPECT_EQ(counts, (std::array{c.passes, c.compute_cycles, c.fill_drain_cycles, c.input_reads,
                                   c.weight_reads, c.sums_retired}));
     EXPECT_EQ(c.issued_macs, 30);
-    EXPECT_EQ(c.memory_stall_cycles(), MatrixProduct::kLoadCycles + MatrixProduct::kStoreCycles);
   }
 }
 
@@ -115,7 +114,7 @@ TEST(CycleEngine, EmptiesSumsBetweenTheCommandsBeforeAndAfter) {
     EXPECT_THAT(result({overwrite, add, no_taps, add}), ElementsAre(6));
     EXPECT_THAT(result({overwrite, no_taps}), ElementsAre(0));
     EXPECT_THAT(result({no_taps}), ElementsAre(0));
-    EXPECT_EQ(run(product).counters.fill_drain_cycles, 0);
+    EXPECT_EQ(run(product).counters.passes, 1);
   }
 }
 

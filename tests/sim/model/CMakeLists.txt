@@ -1,0 +1,1 @@
+systole_tests(model systole::model systole::cost)

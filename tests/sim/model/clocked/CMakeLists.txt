@@ -1,1 +1,0 @@
-systole_tests(clocked systole::model)
