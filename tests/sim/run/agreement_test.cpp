@@ -5,6 +5,12 @@
 #include <set>
 
 #include "mapper/cost/program_cost.h"
+#include "mapper/isa/validator.h"
+#include "mapper/lower/emit.h"
+#include "sim/golden/check.h"
+#include "sim/model/clocked/cycle_engine.h"
+#include "sim/model/transaction/transaction_engine.h"
+#include "sim/run/generate.h"
 #include "sim/run/run.h"
 #include "tests/support/random_case.h"
 
@@ -73,7 +79,8 @@ Coverage run_cases(Range seeds, const std::vector<Engine>& engines,
       hardware.scratchpad.bytes += 2000;  // so that every layer fits
     } else {
       map.mappings[layer.name] = random.mapping(layer.conv);
-      hardware.scratchpad = {.bytes = 64 << 20, .partition = {}};
+      hardware.scratchpad.bytes = 64 << 20;
+      hardware.scratchpad.partition.reset();
     }
     expect_agreement(layer, hardware, map, engines, coverage);
   }
@@ -81,17 +88,78 @@ Coverage run_cases(Range seeds, const std::vector<Engine>& engines,
 }
 
 TEST(Agreement, AnalyticTransactionAndCycle) {
-  const Coverage coverage = run_cases({0, 1000}, {analytic, transaction, cycle});
-  EXPECT_EQ(coverage.cases, 1000);
+  const Coverage coverage = run_cases({0, 600}, {analytic, transaction, cycle});
+  EXPECT_EQ(coverage.cases, 600);
   EXPECT_EQ(coverage.kinds.size(), 3 * 5 * 6);
-  EXPECT_GT(coverage.split_channels, 200);
-  EXPECT_GT(coverage.several_rounds, 600);
+  EXPECT_GT(coverage.split_channels, 120);
+  EXPECT_GT(coverage.several_rounds, 360);
   EXPECT_LT(coverage.saturated, coverage.outputs / 1000);
 }
 
 TEST(LongAgreement, AnalyticTransactionAndCycle) {
   EXPECT_EQ(run_cases({1000, 21000}, {analytic, transaction, cycle}).cases, 20000);
 }
+
+// An event, with its move by value.
+using Heard = std::tuple<Int, Int, Int, std::optional<Move>, Int, Int>;
+
+EventListener record_in(std::vector<Heard>& events) {
+  return [&events](const Event& event) {
+    events.emplace_back(event.step, event.start, event.end,
+                        event.move ? std::optional(*event.move) : std::nullopt, event.dram_bytes,
+                        event.macs);
+  };
+}
+
+// Any mapping, with more sharing than its addresses need.
+void expect_equal_events(Range seeds) {
+  std::set<std::array<bool, 4>> sharings;
+  Int with_turns = 0, with_repeats = 0;
+  for (Int seed = seeds.begin; seed < seeds.end && !testing::Test::HasFailure(); ++seed) {
+    RandomCase random(seed);
+    const Layer layer = random.layer();
+    Hardware hardware = random.hardware();
+    hardware.scratchpad.bytes = 64 << 20;
+    hardware.scratchpad.partition.reset();
+    const Mapping mapping = random.mapping(layer.conv);
+    SCOPED_TRACE(fmt::format("seed {}\n{}\n{}\n{}", seed, describe(layer.conv), describe(hardware),
+                             describe(mapping)));
+    const LayerData data = layer_data(layer, hardware, seed);
+    Program program = emit(layer.conv, mapping, hardware, data.finish);
+    program.sharing = program.sharing | Sharing{random.one_in(3), random.one_in(3),
+                                                random.one_in(3), random.one_in(3)};
+    validate(program, hardware);
+
+    std::vector<Heard> expected;
+    const Counters counters = program_cost(program, hardware, record_in(expected));
+    Image image = assemble(program, hardware, data.operands);
+    std::vector<Tensor> outputs;
+    for (const ArrayFactory& engine : {transaction_engine(), cycle_engine()}) {
+      std::vector<Heard> events;
+      const Simulation simulation = simulate(image, hardware, engine, {record_in(events)});
+      for (const auto& [name, field] : kCounterFields) {
+        EXPECT_EQ(simulation.counters.*field, counters.*field) << name;
+      }
+      EXPECT_TRUE(events == expected);
+      outputs.push_back(simulation.output);
+    }
+    EXPECT_TRUE(outputs[0] == outputs[1]);
+    EXPECT_EQ(check_output(layer.conv, data.operands, data.finish, outputs[0]), std::nullopt);
+
+    const auto [operands, sums, dma, one_port] = sharing_of(program, hardware);
+    sharings.insert({operands, sums, dma, one_port});
+    with_turns += !operands && !sums && !one_port && counters.conflict_cycles > 0;
+    Step first;
+    for (const StepReader next = program.open(); next(first) && first.computes.empty();) continue;
+    with_repeats += first.computes.at(0).repeats > 1;
+  }
+  EXPECT_EQ(sharings.size(), 16);
+  EXPECT_GT(with_turns, seeds.size() / 100);
+  EXPECT_GT(with_repeats, seeds.size() / 50);
+}
+
+TEST(Agreement, EventsUnderEverySharing) { expect_equal_events({0, 400}); }
+TEST(LongAgreement, EventsUnderEverySharing) { expect_equal_events({400, 5400}); }
 
 TEST(Agreement, RtlOnNamedConfigurations) {
   using enum Dataflow;

@@ -81,7 +81,8 @@ TEST_F(PlantedFault, ADroppedWait) {
 
   const Operands operands = layer_data(layer_, hardware_, 1).operands;
   for (const ArrayFactory& engine : {transaction_engine(), cycle_engine()}) {
-    const Tensor output = simulate(program_, hardware_, operands, engine).output;
+    const Tensor output =
+        simulate(assemble(program_, hardware_, operands), hardware_, engine).output;
     EXPECT_THAT(check_output(layer_.conv, operands, program_.finish, output),
                 Optional(HasSubstr("differ from the golden reference")));
   }
