@@ -76,7 +76,7 @@ module core #(
 
   // Control
 
-  logic rst_n, push_clk, push_q, tick, tick_clk, scheduled, running, clash, bad_move;
+  logic clear_q, rst_n, push_clk, push_q, tick, tick_clk, scheduled, running, clash, bad_move;
   logic [isa_pkg::ComputeBits-1:0] compute_q;
   logic share_operands_q, share_sums_q, share_dma_q, one_port_q, write_sums;
   logic [2:0] lines, bad_lines, grants;
@@ -84,9 +84,11 @@ module core #(
 
   // The array has no way to empty but its reset.
   always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) rst_n <= 1'b0;
-    else rst_n <= !clear_i;
+    if (!rst_ni) clear_q <= 1'b0;
+    else clear_q <= clear_i;
   end
+
+  assign rst_n = rst_ni && !clear_q;
 
   always_ff @(posedge clk_i or negedge rst_n) begin
     if (!rst_n) begin
