@@ -57,15 +57,15 @@ module scratchpad #(
     logic [RowWidth-1:0] write_data, read_data;
 
     always_comb begin
+      reads = '0;
       if (row_banks_i[b]) reads = row_reads_i;
-      else if (col_banks_i[b]) reads = col_reads_i;
-      else if (sum_read_banks_i[b]) reads = sum_reads;
-      else if (dma_banks_i[b] && !dma_write_i) reads = dma_requests_i;
-      else reads = '0;
+      if (col_banks_i[b]) reads = col_reads_i;
+      if (sum_read_banks_i[b]) reads = sum_reads;
+      if (dma_banks_i[b] && !dma_write_i) reads = dma_requests_i;
 
+      writes = '0;
       if (sum_write_banks_i[b]) writes = sum_writes;
-      else if (dma_banks_i[b] && dma_write_i) writes = dma_requests_i;
-      else writes = '0;
+      if (dma_banks_i[b] && dma_write_i) writes = dma_requests_i;
       write_data = sum_write_banks_i[b] ? sum_data_i : dma_data_i;
     end
 
