@@ -49,6 +49,11 @@ class BoxBound {
     Traffic operator*(double times) const { return {bus * times, steps * times}; }
   };
 
+  // Some tiles: their own bytes, those of their bursts, and the DMA's accesses.
+  struct Moved {
+    double bytes = 0, dram_bytes = 0, accesses = 0;
+  };
+
   // The fewest of each that the scratchpad's size allows one sub-kernel.
   struct Crowding {
     double spatial_tiles = 0;
@@ -106,16 +111,16 @@ class BoxBound {
   void add_emptying(const PieceClass& piece, PieceWork& to);
 
   // box_bound_transfers.cpp
-  double activation_bytes(const Views& own, Extents AxisTotals::*tensor, const Extents& group_loop,
-                          const Extents& channel_loop, double element_bytes, Int step) const;
-  double accesses(double bytes, double dram_bytes, Int unit) const;
-  Traffic add_loads(double bytes, double dram_bytes, double moves);
+  Moved activations(const Views& own, bool outputs) const;
+  double accesses(const Moved& moved, Int unit) const;
+  Traffic add_loads(const Moved& moved, double moves);
   Traffic add_inputs(const Views& own, double times, double& operand_bytes);
   Traffic add_stores(const PieceClass& piece, double moves);
   void add_transfers(const PieceClass& piece, PieceWork& to);
 
   // box_bound_time.cpp
   double cycles_of(Traffic some) const;
+  double slack(Int unit) const;
   double first_load() const;
   double last_store() const;
   Traffic stores_beside(std::size_t piece) const;

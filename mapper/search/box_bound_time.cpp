@@ -12,6 +12,9 @@ namespace systole {
 
 double BoxBound::cycles_of(Traffic some) const { return some.bus + rates_.step * some.steps; }
 
+// The most bytes by which bursts or accesses lengthen a run.
+double BoxBound::slack(Int unit) const { return 2.0 * (std::max(unit, hardware_.dram.burst) - 1); }
+
 // The step before the first round.
 double BoxBound::first_load() const {
   const Footprint<double> tile = bytes_of_tile(of_.pieces_[0], &Extents::first);
@@ -53,7 +56,7 @@ BoxBound::Traffic BoxBound::stores_beside(std::size_t piece) const {
 BoxBound::Traffic BoxBound::loads_beside(std::size_t piece) const {
   if (keeps_input_ && !own_inputs_) return {};
   const PieceClass& kind = of_.pieces_[piece];
-  const auto padded = [&](double bytes) { return bytes + 2.0 * (hardware_.dram.burst - 1); };
+  const auto padded = [&](double bytes) { return bytes + slack(rates_.load_unit); };
   const double inputs = product(own_inputs_ ? views(kind.kernel) : all_,
                                 [](const AxisTotals* view) { return -view->minus_first_inputs; });
   const double channel_bytes = largest_size(kChannelSize) * width_;
@@ -94,7 +97,7 @@ double BoxBound::exposed_tail() const {
   double store_bytes = 0;
   if (whole_channels_) {
     store_bytes = largest_size(kGroupSize) *
-                  (largest_size(kFilterSize) * output_width_ + 2.0 * (hardware_.dram.burst - 1));
+                  (largest_size(kFilterSize) * output_width_ + slack(rates_.store_unit));
     for (int axis = 0; axis < kAxes; ++axis) {
       store_bytes *= of_.layer_.axes()[axis].largest_tile(largest_size(axis));
     }

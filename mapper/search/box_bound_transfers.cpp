@@ -4,64 +4,76 @@
 
 namespace systole {
 
-// Splitting further in only adds bursts, so each loop's own padding gives a bound. A pixel that
-// another follows in its row, `step` pixels on, also pays for a gap too short to hold a burst,
-// and a long row starts its pixels at every place in a burst.
-double BoxBound::activation_bytes(const Views& own, Extents AxisTotals::*tensor,
-                                  const Extents& group_loop, const Extents& channel_loop,
-                                  double element_bytes, Int step) const {
-  const double pixel_groups = conv_.matmul ? 1 : conv_.groups;
-  double pixel = pixel_groups * channel_loop.padded_bytes;
-  if (!conv_.matmul) pixel = std::max(pixel, group_loop.padded_bytes);
-  const Extents& cut = pixel_groups > 1 ? group_loop : channel_loop;
-  const Extents& w = own[3]->*tensor;
-  const double whole = pixel_groups * channel_loop.sum * element_bytes;
-  double row = std::max(w.sum * pixel + w.followed * std::max(cut.spanned_bytes - pixel, 0.0), w.padded_bytes);
-  if (step == 1) {
-    row = std::max(row, w.sum * whole + w.followed * (cut.spanned_bytes - whole) +
-                            w.cycled * (cut.mean_bytes - cut.spanned_bytes));
-  } else {
-    const double padded = round_up(static_cast<Int>(whole), hardware_.dram.burst);
-    row = std::max(row, w.followed * std::min(padded, step * whole));
+// Splitting further in only adds bursts and accesses, so each loop's own figure gives a bound. A
+// run that another follows also pays for a gap too short to hold a burst, and a long row starts its
+// pixels at every place in a burst.
+BoxBound::Moved BoxBound::activations(const Views& own, bool outputs) const {
+  const auto tensor = outputs ? kOutputs : kInputs;
+  const Extents& group = outputs ? groups_.outputs : groups_.operands;
+  const Extents& channel = outputs ? filters_.outputs : channels_.operands;
+  const double burst = hardware_.dram.burst,
+               group_bytes = channel.sum * (outputs ? output_width_ : width_);
+  const bool grouped = !conv_.matmul && conv_.groups > 1;  // within a pixel
+  const double groups = grouped ? conv_.groups : 1, whole = groups * group_bytes;
+
+  double pixel = groups * channel.padded_bytes, accesses = groups * channel.accesses;
+  double followed = channel.spanned_bytes;
+  if (grouped) {
+    pixel = std::max({pixel, group.padded_bytes, group.isolated * channel.tiles * burst,
+                      group.followed * channel.spanned_bytes + group.tiles * group_bytes});
+    followed = std::max(group.spanned_bytes, groups_.is_whole * groups * channel.spanned_bytes);
+    accesses = std::max(accesses, group.accesses);
   }
-  const double rows = (own[0]->*tensor).sum * (own[1]->*tensor).sum * (own[2]->*tensor).sum;
-  return conv_.groups / pixel_groups * rows * row;
+  const Extents& cut = grouped ? group : channel;
+  const Extents& w = own[3]->*tensor;
+  double bytes = std::max({w.sum * pixel + w.followed * std::max(followed - pixel, 0.0),
+                           w.sum * whole + w.followed * (cut.spanned_bytes - whole) +
+                               w.cycled * (cut.mean_bytes - cut.spanned_bytes)});
+  double tiles = (grouped ? group.tiles : 1) * channel.tiles;
+  for (int axis = kAxes - 1; axis >= 0; --axis) {
+    const Extents& loop = own[axis]->*tensor;
+    // What lies inside may be less than whole.
+    if (axis == kAxes - 1) {
+      bytes = std::max({bytes, loop.padded_bytes, loop.isolated * tiles * burst});
+      accesses = std::max(accesses * loop.sum, loop.accesses);
+    } else {
+      bytes = std::max(bytes * loop.sum, loop.isolated * tiles * burst);
+      accesses = std::max(accesses * loop.sum, loop.runs * tiles);
+    }
+    tiles *= loop.tiles;
+  }
+  const double items = conv_.groups / groups;
+  return {items * over(own, tensor, &Extents::sum) * whole, items * bytes, items * accesses};
 }
 
-// An access holds no more than its unit, nor reaches more bursts than those that it holds.
-double BoxBound::accesses(double bytes, double dram_bytes, Int unit) const {
-  return std::max(bytes / unit,
-                  rates_.aligned ? dram_bytes / std::max(unit, hardware_.dram.burst) : 0);
+// An access reaches no more bursts than those that it holds.
+double BoxBound::accesses(const Moved& moved, Int unit) const {
+  const double by_bursts =
+      rates_.aligned ? moved.dram_bytes / std::max(unit, hardware_.dram.burst) : 0;
+  return std::max({moved.bytes / unit, moved.accesses, by_bursts});
 }
 
-BoxBound::Traffic BoxBound::add_loads(double bytes, double dram_bytes, double moves) {
-  const double words = accesses(bytes, dram_bytes, rates_.load_unit);
-  read_bytes_ += dram_bytes;
-  loaded_bytes_ += bytes;
-  accesses_ += bytes / rates_.load_unit;
+BoxBound::Traffic BoxBound::add_loads(const Moved& moved, double moves) {
+  const double words = accesses(moved, rates_.load_unit);
+  read_bytes_ += moved.dram_bytes;
+  loaded_bytes_ += moved.bytes;
+  accesses_ += moved.bytes / rates_.load_unit;
   moves_ += moves;
-  return {moves * rates_.load + std::max({dram_bytes * rates_.byte, words, moves}), moves};
+  return {moves * rates_.load + std::max({moved.dram_bytes * rates_.byte, words, moves}), moves};
 }
 
 BoxBound::Traffic BoxBound::add_inputs(const Views& own, double times, double& operand_bytes) {
-  const double bytes =
-      times * over(own, kInputs, &Extents::sum) * conv_.groups * conv_.channels * width_;
-  operand_bytes += bytes;
-  return add_loads(bytes,
-                   times * activation_bytes(own, kInputs, groups_.operands, channels_.operands,
-                                            width_, of_.layer_.axes()[3].input_view().step),
+  const auto [bytes, dram_bytes, words] = activations(own, false);
+  operand_bytes += times * bytes;
+  return add_loads({times * bytes, times * dram_bytes, times * words},
                    times * over(own, kInputs, &Extents::tiles) * groups_.operands.tiles *
                        channels_.operands.tiles);
 }
 
 BoxBound::Traffic BoxBound::add_stores(const PieceClass& piece, double moves) {
-  const Views own = views(piece.kernel);
-  const double bytes = piece.count * over(own, kOutputs, &Extents::sum) * conv_.groups *
-                       conv_.filters * output_width_;
-  const double dram_bytes =
-      piece.count * activation_bytes(own, kOutputs, groups_.outputs, filters_.outputs,
-                                     output_width_, piece.output_step);
-  double units = accesses(bytes, dram_bytes, rates_.store_unit);
+  const Moved one = activations(views(piece.kernel), true);
+  const double bytes = piece.count * one.bytes, dram_bytes = piece.count * one.dram_bytes;
+  double units = piece.count * accesses(one, rates_.store_unit);
   if (conv_.bias) {
     const double long_share = std::max(filters_.long_share, conv_.matmul ? 0 : groups_.long_share);
     units += long_share > 0.999999999 ? units : long_share * bytes / rates_.store_unit;
@@ -94,13 +106,13 @@ void BoxBound::add_transfers(const PieceClass& piece, PieceWork& to) {
     const double moves = times * blocks * channels_.operands.tiles;
     to.loads =
         to.loads |
-        add_loads(bytes, conv_.matmul ? rows * filters_.operands.padded_bytes : bytes, moves);
+        add_loads({bytes, conv_.matmul ? rows * filters_.operands.padded_bytes : bytes}, moves);
     to.operand_bytes += bytes;
     to.operand_moves += moves;
   }
   if (conv_.bias) {
     const double bytes = tiles * piece.count * conv_.bias_elements() * kSumBytes;
-    to.loads = to.loads | add_loads(bytes, bytes, std::max(tiles * blocks, output_tiles));
+    to.loads = to.loads | add_loads({bytes, bytes}, std::max(tiles * blocks, output_tiles));
   }
   to.loads = to.loads | Traffic{to.computes * rates_.compute, to.busy_rounds};
 }

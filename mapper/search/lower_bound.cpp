@@ -27,11 +27,10 @@ LowerBound::LowerBound(const LoweredLayer& layer, Family family, const Hardware&
     });
     if (family.grouping == Grouping::together) continue;
     if (&kernel == last_kernel_) last_piece_ = pieces_.size();
-    const Int step = layer.axes()[3].phases()[0].output.per_position;
-    pieces_.push_back({&kernel, 1.0 * kernel.count, 1.0 * kernel.taps, step, kernel.taps == 0});
+    pieces_.push_back({&kernel, 1.0 * kernel.count, 1.0 * kernel.taps, kernel.taps == 0});
   }
   if (pieces_.empty()) {
-    pieces_.push_back({nullptr, 1, 1.0 * layer.stored_taps(std::nullopt), 1,
+    pieces_.push_back({nullptr, 1, 1.0 * layer.stored_taps(std::nullopt),
                        !layer.reaches_each_output_once(std::nullopt)});
   } else {
     series_ = layer.class_runs();

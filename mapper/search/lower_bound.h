@@ -61,8 +61,7 @@ class LowerBound {
     const LoweredLayer::KernelClass* kernel;
     double count;
     double taps;
-    Int output_step;  // pixels from one of its outputs to the next along W
-    bool empties;     // its sums before it adds to them
+    bool empties;  // its sums before it adds to them
   };
   friend class BoxBound;
 

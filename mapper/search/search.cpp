@@ -22,8 +22,8 @@ constexpr Int kMaxCycles = Int{1} << 56;  // leaves room to add up a network's
 // that the result is the same on every machine.
 constexpr double kProvingWork = 620e3, kSamplingWork = 700e3, kImprovingWork = 820e3;
 constexpr Int kMostSamples = 20'000;
-constexpr double kCostingUnit = 0.09;          // of schedule_cost, in those
-constexpr Int kMostCostingWork = 100'000'000;  // for one mapping
+constexpr double kCostingUnit = 0.09;         // of schedule_cost, in those
+constexpr Int kMostCostingWork = 20'000'000;  // for one mapping
 
 [[noreturn]] void refuse_alignments() {
   throw InputError(

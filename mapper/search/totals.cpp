@@ -4,6 +4,7 @@
 
 #include "mapper/cost/array_cost.h"
 #include "mapper/lower/tile_layout.h"
+#include "mapper/search/dma_rates.h"
 #include "mapper/search/space.h"
 
 namespace systole {
@@ -17,20 +18,40 @@ struct Stored {
   Int whole;
   Int inner_bytes;
   Int burst;
+  Int unit = 1;                                       // the bytes of an access
+  Int step = 1;                                       // between the indices of a tile
   Int places = burst / std::gcd(burst, inner_bytes);  // in a burst, at which an index can start
-  Int grain = std::gcd(burst, whole * inner_bytes);   // the bytes between those of index 0
+  Int grain = std::gcd(burst, whole* inner_bytes);    // the bytes between those of index 0
 };
 
 void add_tiles(Extents& extents, Int extent, Int count, const Stored& stored, bool is_first) {
   const Int bytes = extent * stored.inner_bytes, padded = round_up(bytes, stored.burst);
   const Int pitch = stored.whole * stored.inner_bytes;
-  extents.padded_bytes += 1.0 * count * (padded <= pitch ? padded : bytes);
-  extents.spanned_bytes += 1.0 * count * std::min(padded, pitch);
   const Int followed = std::max<Int>(extent - 1, 0);
+  const Int span = (followed * stored.step + 1) * stored.inner_bytes;
+  const bool isolated = extent > 0 && pitch - span >= stored.burst;
+  Int least = padded <= pitch ? padded : bytes;
+  if (stored.step > 1) {
+    // Each index but the last has bursts of its own, or pays for the gap up to the next.
+    const Int each =
+        std::min(round_up(stored.inner_bytes, stored.burst), stored.step * stored.inner_bytes);
+    least = std::max(least, isolated ? round_up(followed * each + stored.inner_bytes, stored.burst)
+                                     : followed * each);
+  }
+  extents.padded_bytes += 1.0 * count * least;
+  const double units = stored.step > 1 ? followed * ceil_div(stored.inner_bytes, stored.unit)
+                       : extent < stored.whole ? ceil_div(bytes, stored.unit)
+                                               : 0;
+  extents.accesses += count * std::max(units, 1.0 * bytes / stored.unit);
+  extents.runs += 1.0 * count * (stored.step > 1 ? followed : extent > 0 && extent < stored.whole);
+  extents.isolated += isolated ? count : 0;
+  extents.spanned_bytes += 1.0 * count * std::min(padded, pitch);
   extents.followed += 1.0 * count * followed;
-  extents.cycled += 1.0 * count * (followed - followed % stored.places);
+  if (stored.step == 1) extents.cycled += 1.0 * count * (followed - followed % stored.places);
   const Int grain = stored.grain;
-  extents.mean_bytes += 1.0 * count * (pitch - bytes < stored.burst ? pitch : round_up(bytes, grain) + stored.burst - grain);
+  extents.mean_bytes +=
+      1.0 * count *
+      (pitch - bytes < stored.burst ? pitch : round_up(bytes, grain) + stored.burst - grain);
   extents.sum += 1.0 * count * extent;
   extents.tiles += extent > 0 ? count : 0;
   extents.largest = std::max<double>(extents.largest, extent);
@@ -44,7 +65,8 @@ void add_cuts(Extents& extents, Int size, const Stored& stored) {
   if (pitch % stored.burst != 0) return;
   const Int cuts = (stored.whole - 1) / size;
   const Int clean = cuts / (stored.burst / std::gcd(stored.burst, size * stored.inner_bytes));
-  extents.padded_bytes = extents.spanned_bytes = extents.mean_bytes = pitch + 1.0 * (cuts - clean) * stored.burst;
+  extents.padded_bytes = extents.spanned_bytes = extents.mean_bytes =
+      pitch + 1.0 * (cuts - clean) * stored.burst;
 }
 
 // `phase_class` is that of the positions, and of the inputs and outputs too unless `all`.
@@ -77,19 +99,17 @@ AxisTotals axis_totals(const TileRuns& runs, Int phase_class, bool all, bool has
 
 }  // namespace
 
-// Padding to bursts is counted for W only; further out it is negligible.
 SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware) {
   const Convolution& conv = layer.conv();
   const Int pixel_groups = conv.matmul ? 1 : conv.groups;
-  const Stored input{conv.axes[2].input,
-                     pixel_groups * conv.channels * bytes_of(hardware.array.format),
-                     hardware.dram.burst};
-  const Stored output{layer.axes()[3].outputs(),
-                      pixel_groups * conv.filters * bytes_of(hardware.output_format()),
-                      hardware.dram.burst};
+  const DmaRates dma(hardware);
+  Int input_bytes = pixel_groups * conv.channels * bytes_of(hardware.array.format);
+  Int output_bytes = pixel_groups * conv.filters * bytes_of(hardware.output_format());
 
-  for (int index = 0; index < kAxes; ++index) {
+  for (int index = kAxes - 1; index >= 0; --index) {
     const LoweredAxis& lowered = layer.axes()[index];
+    const Stored input{index == 0 ? conv.batch : conv.axes[index - 1].input, input_bytes,
+                       hardware.dram.burst, dma.load_unit, lowered.input_view().step};
     Axis& axis = axes_[index];
     axis.sizes = candidates(lowered.cells(), hardware.array);
     axis.runs.reserve(axis.sizes.size());
@@ -102,6 +122,8 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
 
     const auto add_view = [&](Int phase_class, bool all) {
       const bool has_taps = lowered.phases()[lowered.classes()[phase_class].phase].taps > 0;
+      const Stored output{lowered.outputs(), output_bytes, hardware.dram.burst, dma.store_unit,
+                          all ? 1 : lowered.phases()[0].output.per_position};
       axis.views.emplace_back(axis.sizes.size(), [&](Int candidate) {
         if (axis.exact[candidate]) {
           return axis_totals(axis.runs[candidate], phase_class, all, has_taps, input, output);
@@ -109,6 +131,8 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
         // The true tiles may be whole, and so unpadded. They have all pairs of the single tile.
         AxisTotals totals = axis_totals(axis.runs[candidate], phase_class, all, has_taps,
                                         {input.whole, input.inner_bytes, 1}, output);
+        totals.inputs.cycled = totals.inputs.isolated = totals.inputs.accesses =
+            totals.inputs.runs = 0;
         const TileShape::Phase& whole = axis.runs.back().front().shape.phases[phase_class];
         totals.real_inputs = std::max<double>(totals.real_inputs, whole.real_inputs);
         totals.real_outputs = whole.real_outputs;
@@ -119,14 +143,19 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
       for (Int each = 0; each < std::ssize(lowered.classes()); ++each) add_view(each, false);
     }
     add_view(0, true);
+    input_bytes *= input.whole;
+    output_bytes *= lowered.outputs();
   }
 }
 
 SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, const Hardware& hardware)
     : array_(hardware.array), sizes_(std::move(sizes)) {
   const Int whole = sizes_.back();
-  const Stored operand{whole, inner[0] * bytes_of(array_.format), hardware.dram.burst};
-  const Stored output{whole, inner[1] * bytes_of(hardware.output_format()), hardware.dram.burst};
+  const DmaRates dma(hardware);
+  const Stored operand{whole, inner[0] * bytes_of(array_.format), hardware.dram.burst,
+                       dma.load_unit};
+  const Stored output{whole, inner[1] * bytes_of(hardware.output_format()), hardware.dram.burst,
+                      dma.store_unit};
   const Int output_lanes = Geometry(hardware).output_lanes;
   totals_ = MinTree<SplitTotals>(sizes_.size(), [&](Int candidate) {
     SplitTotals totals;
@@ -136,6 +165,7 @@ SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, const H
       add_tiles(totals.outputs, length, count, output, is_first);
       if (length > output_lanes) totals.long_share += 1.0 * length * count / whole;
     });
+    totals.is_whole = sizes_[candidate] == whole;
     add_cuts(totals.operands, sizes_[candidate], operand);
     add_cuts(totals.outputs, sizes_[candidate], output);
     totals.second = std::min(sizes_[candidate], whole - sizes_[candidate]);

@@ -18,9 +18,12 @@ struct Extents {
   double padded_bytes = 0;
   double spanned_bytes = 0;
   double mean_bytes = 0;  // over all the places in a burst at which a pixel can start
-  double tiles = 0;     // that are not empty
-  double followed = 0;  // indices that are not the last of their tile
-  double cycled = 0;        // those of them in whole rounds of such places
+  double tiles = 0;       // that are not empty
+  double followed = 0;    // indices that are not the last of their tile
+  double cycled = 0;      // those of them in whole rounds of such places
+  double isolated = 0;    // tiles that end a burst or more before the next run starts
+  double runs = 0;        // that end in this loop
+  double accesses = 0;    // of the DMA, if all that lies inside this loop were whole
   double largest = 0;
   double first = 0;
   double last = 0;
@@ -73,7 +76,8 @@ class SpatialTables {
 struct SplitTotals {
   Extents operands, outputs;  // they differ in the width of an element
   double second = 0;          // the second tile's length
-  double long_share = 0;      // of the indices, in tiles longer than the output stage is wide
+  double is_whole = 0;
+  double long_share = 0;  // of the indices, in tiles longer than the output stage is wide
 };
 
 struct FoldTotals {

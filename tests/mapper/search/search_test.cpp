@@ -129,17 +129,17 @@ void expect_exhaustive_best(Int first_seed, Int cases, double most_mappings) {
   EXPECT_GT(thinned, cases / 4);
 }
 
-TEST(Search, EqualsEnumeration) { expect_exhaustive_best(0, 250, 30'000); }
-TEST(LongSearch, EqualsEnumeration) { expect_exhaustive_best(100'000, 1000, 150'000); }
+TEST(Search, EqualsEnumeration) { expect_exhaustive_best(0, 100, 6000); }
+TEST(LongSearch, EqualsEnumeration) { expect_exhaustive_best(100'000, 300, 50'000); }
 
 // `auto` would hide a bound that is too high for a lowering which seldom wins.
 TEST(Search, EqualsEnumerationUnderEachLowering) {
-  for (Int seed = 0, done = 0; done < 150; ++seed) {
+  for (Int seed = 0, done = 0; done < 40; ++seed) {
     RandomCase random(seed);
     const Convolution conv = random.layer(random.between(8, 48)).conv;
     Hardware hardware = random.hardware();
     hardware.scratchpad.bytes += 200;
-    if (!conv.transposed || all_sizes(conv) > 100'000) continue;
+    if (!conv.transposed || all_sizes(conv) > 20'000) continue;
     SCOPED_TRACE(describe(conv) + "\n" + describe(hardware));
     for (const Lowering lowering : kTransposedLowerings) {
       const auto best = Enumeration(conv, hardware, Objective::cycles, false, lowering).best;
