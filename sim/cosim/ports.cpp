@@ -5,23 +5,10 @@
 #include <array>
 #include <cstdio>
 #include <fstream>
-#include <map>
 
 namespace systole {
 
-std::optional<std::string> wrong_port(const std::filesystem::path& header,
-                                      const ArrayConfig& config) {
-  const Int operand = 8 * bytes_of(config.format);
-  std::map<std::string, Int> bits{{"clk_i", 1},
-                                  {"rst_ni", 1},
-                                  {"row_i", config.rows * operand},
-                                  {"row_valid_i", config.rows},
-                                  {"col_i", config.cols * operand},
-                                  {"col_valid_i", config.cols},
-                                  {"beat_i", 1},
-                                  {"swap_i", 1},
-                                  {"sum_o", config.cols * 8 * kSumBytes},
-                                  {"sum_valid_o", config.cols}};
+std::optional<std::string> wrong_port(const std::filesystem::path& header, Numbers bits) {
   std::ifstream file(header);
   for (std::string line; std::getline(file, line);) {
     // Verilator declares a port as in VL_IN8(&beat_i,0,0);

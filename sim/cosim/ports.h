@@ -2,14 +2,12 @@
 
 #include <filesystem>
 #include <optional>
-#include <string>
 
-#include "mapper/hardware/hardware.h"
+#include "sim/cosim/design.h"
 
 namespace systole {
 
-// How the ports in the header of a Verilated systolic_array differ from those of docs/rtl.md.
-std::optional<std::string> wrong_port(const std::filesystem::path& header,
-                                      const ArrayConfig& config);
+// How the ports in the header of a Verilated module differ from those that `bits` lists.
+std::optional<std::string> wrong_port(const std::filesystem::path& header, Numbers bits);
 
 }  // namespace systole

@@ -17,7 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-constexpr Int kQuickBuildPes = 64 * 64;
 constexpr std::size_t kMaxLogBytes = 4000;
 
 Words operator+(Words left, const Words& right) {
@@ -31,29 +30,26 @@ Words words_of(const Sources& sources) {
   return words;
 }
 
-Process start(Words command, const fs::path& folder = {}) {
-  return {std::move(command), {.needed_by = "the rtl engine", .folder = folder}};
-}
-
-Words verilator_command(const ArrayConfig& config, bool waves) {
-  // Unrolled rows of integer MACs run nearly twice as fast. Those of floats would only build more
-  // slowly, so just the short loops of float_pkg are unrolled. Generate loops may be 16 times as
-  // long.
-  const Int unroll_count = std::max<Int>(is_integer(config.format) ? 64 : 6,
-                                         std::max(config.rows, config.cols) / 16 + 1);
-  Words command{"verilator", "-f", "verilator.f", "--unroll-count", std::to_string(unroll_count)};
+Words verilator_command(const Design& design, bool waves) {
+  Words command = Words{"verilator", "-f", "verilator.f", "--top-module", design.top} + design.flags;
   if (waves) command.emplace_back("--trace");
-  for (const auto& [name, value] : rtl_parameters(config)) {
+  for (const auto& [name, value] : design.parameters) {
     command.push_back(fmt::format("-G{}='d{}", name, value));  // unsized, to suit any width
   }
   return command;
 }
 
+Words definitions(const Design& design) {
+  Words words;
+  for (const auto& [name, value] : design.macros) words.push_back(fmt::format("-D{}={}", name, value));
+  return words;
+}
+
 // Gathers Verilator's output into one file for the code that runs in every cycle and one for the
 // rest, which is not worth optimising. Each file more would parse Verilator's headers again.
-Sources unity_files(const fs::path& folder) {
+Sources unity_files(const fs::path& folder, const std::string& harness) {
   const std::set<fs::path> files{fs::directory_iterator(folder), fs::directory_iterator()};
-  Sources unity{{"fast.cc", "#include \"harness.cc\"\n"}};
+  Sources unity{{"fast.cc", fmt::format("#include \"{}\"\n", harness)}};
   for (const fs::path& file : files) {
     if (file.extension() != ".cpp") continue;
     const std::string name = file.filename();
@@ -65,8 +61,7 @@ Sources unity_files(const fs::path& folder) {
 
 class Build {
  public:
-  Build(const ArrayConfig& config, const RtlOptions& options)
-      : config_(config), options_(options) {}
+  Build(const Design& design, const RtlOptions& options) : design_(design), options_(options) {}
 
   fs::path library() const {
     const Words ingredients =
@@ -75,6 +70,10 @@ class Build {
   }
 
  private:
+  Process start(Words command, const fs::path& folder = {}) const {
+    return {std::move(command), {.needed_by = design_.needed_by, .folder = folder}};
+  }
+
   std::string make(const fs::path& folder) const {
     finish(start({"g++", "--version"}));
     announce();
@@ -85,9 +84,9 @@ class Build {
         finish(start(verilate_ + compile_order(rtl_, "rtl"), folder)).errors;
     if (!warnings.empty() && options_.rtl_dir && options_.on_notice)
       options_.on_notice("Verilator warns:\n" + quoted_log(warnings));
-    if (const auto cause = wrong_port(folder / "Vsystolic_array.h", config_))
-      throw InputError("{} must keep the ports of systolic_array, but {}", subject(), *cause);
-    write_sources(unity_files(folder), folder);
+    if (const auto cause = wrong_port(folder / ("V" + design_.top + ".h"), design_.ports))
+      throw InputError("{} must keep the ports of {}, but {}", subject(), design_.top, *cause);
+    write_sources(unity_files(folder, design_.harness), folder);
 
     std::string root = finish(start({"verilator", "--getenv", "VERILATOR_ROOT"})).output;
     root.erase(root.find_last_not_of('\n') + 1);
@@ -100,9 +99,9 @@ class Build {
         runtime_object(compile + Words{options_.waves ? "-O1" : "-O0", "runtime.cc"});
     finish(std::move(fast));
     finish(std::move(slow));
-    finish(start({"g++", "-shared", "-pthread", "fast.o", "slow.o", runtime, "-o", "array.so"},
+    finish(start({"g++", "-shared", "-pthread", "fast.o", "slow.o", runtime, "-o", "model.so"},
                  folder));
-    return "array.so";
+    return "model.so";
   }
 
   fs::path runtime_object(const Words& command) const {
@@ -116,12 +115,9 @@ class Build {
 
   void announce() const {
     if (!options_.on_notice) return;
-    if (config_.rows * config_.cols > kQuickBuildPes) {
-      options_.on_notice("This array is larger than 64x64, so its RTL build will be long.");
-    }
+    if (!design_.caution.empty()) options_.on_notice(design_.caution);
     options_.on_notice(
-        fmt::format("Building the {}x{} {} {} RTL{} with Verilator, once; it is kept in {}",
-                    config_.rows, config_.cols, name_of(config_.dataflow), name_of(config_.format),
+        fmt::format("Building the {}{} with Verilator, once; it is kept in {}", design_.title,
                     options_.waves ? " for waves" : "", cache_.string()));
   }
 
@@ -141,13 +137,13 @@ class Build {
                                    " " + (options_.rtl_dir.value_or("rtl") / "").string());
   }
 
-  const ArrayConfig& config_;
+  const Design& design_;
   const RtlOptions& options_;
   const Sources rtl_ = rtl_sources(options_.rtl_dir);
   const Sources harness_ = harness_sources();
   const fs::path cache_ = options_.cache_dir ? *options_.cache_dir : user_cache_folder();
   const std::string version_ = finish(start({"verilator", "--version"})).output;
-  const Words verilate_ = verilator_command(config_, options_.waves.has_value());
+  const Words verilate_ = verilator_command(design_, options_.waves.has_value());
   const Words compile_{"g++",
                        "-c",
                        "-w",
@@ -156,39 +152,28 @@ class Build {
                        "-fPIC",
                        "-fvisibility=hidden",
                        fmt::format("-DVM_TRACE={:d}", options_.waves.has_value())};
-  const Words defines_{fmt::format("-DROWS={}", config_.rows),
-                       fmt::format("-DCOLS={}", config_.cols),
-                       fmt::format("-DOPERAND_BYTES={}", bytes_of(config_.format))};
+  const Words defines_ = definitions(design_);
 };
 
 }  // namespace
-
-std::map<std::string, Int> rtl_parameters(const ArrayConfig& config) {
-  using enum Format;
-  constexpr std::array kFormats{int8, int16, fp16, bf16, fp32};  // as in rtl/array_pkg.sv
-  return {{"Rows", config.rows},
-          {"Cols", config.cols},
-          {"OutputStationary", config.dataflow == Dataflow::os},
-          {"Format", std::ranges::find(kFormats, config.format) - kFormats.begin()},
-          {"MacLatency", config.mac_latency}};
-}
 
 Words compile_order(const Sources& rtl, const fs::path& folder) {
   Words paths;
   for (const auto& [name, text] : rtl) {
     if (!name.ends_with('h')) paths.push_back(folder / name);  // headers are only included
   }
-  std::stable_partition(paths.begin(), paths.end(),
-                        [](auto& path) { return path.ends_with("_pkg.sv"); });
+  std::ranges::stable_sort(paths, {}, [](const std::string& path) {
+    return std::pair(!path.ends_with("_pkg.sv"), std::ranges::count(path, '/'));
+  });
   return paths;
 }
 
-HarnessMaker load_verilated(const ArrayConfig& config, const RtlOptions& options) try {
-  const fs::path path = Build(config, options).library();
+void* load_verilated(const Design& design, const RtlOptions& options) try {
+  const fs::path path = Build(design, options).library();
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* maker = library ? dlsym(library, "systole_make_harness") : nullptr;
+  void* maker = library ? dlsym(library, design.maker.c_str()) : nullptr;
   if (!maker) throw InputError("{}. Delete that file to have it built again", dlerror());
-  return reinterpret_cast<HarnessMaker>(maker);
+  return maker;
 } catch (const fs::filesystem_error& error) {
   throw InputError("{}: {}", error.path1().string(), error.code().message());
 }

@@ -1,4 +1,4 @@
---cc --Mdir . --top-module systolic_array -Irtl share_rows.vlt
+--cc --Mdir . -Irtl share_rows.vlt
 
 // Changed RTL may have assertions, delays and lint of its own. Of two modules with one name,
 // Verilator would take the first, which may be a backup.

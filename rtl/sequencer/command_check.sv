@@ -1,0 +1,49 @@
+// Tells whether a command would be a bad header, and whether it would be a bad move.
+module command_check #(
+  parameter int unsigned Format = array_pkg::Int16
+) (
+  input  logic [isa_pkg::MoveBits-1:0] command_i,
+  input  logic [15:0]                  block_bytes_i,
+  output logic                         bad_header_o,
+  output logic                         bad_move_o
+);
+
+  localparam bit Integer = Format == array_pkg::Int8 || Format == array_pkg::Int16;
+  localparam int unsigned Loops = 6;
+
+  // verilator lint_off UNUSEDSIGNAL
+  isa_pkg::header_t header;
+  isa_pkg::move_t move;
+  // verilator lint_on UNUSEDSIGNAL
+  logic [Loops*isa_pkg::LoopBits-1:0] loops;
+  logic [Loops-1:0] empty, splits;
+  logic [1:0] within_output;  // the bits of an address
+  logic bad_store;
+
+  assign header = command_i[isa_pkg::HeaderBits-1:0];
+  assign bad_header_o = header.tag != 8'(isa_pkg::HeaderTag) ||
+      header.moves > 8'(isa_pkg::QueueDepth) || header.computes > 8'(isa_pkg::QueueDepth) ||
+      (header.next_bytes == '0 && header.computes != '0) ||
+      32'(block_bytes_i) != isa_pkg::HeaderBytes + isa_pkg::MoveBytes * 32'(header.moves) +
+                            isa_pkg::ComputeBytes * 32'(header.computes);
+
+  assign move = command_i;
+  assign loops = move.loop_items;
+  assign within_output = ~(2'b11 << output_pkg::size_log(move.format));
+
+  for (genvar i = 0; i < Loops; i++) begin : g_loop
+    // verilator lint_off UNUSEDSIGNAL
+    isa_pkg::loop_t loop;
+    // verilator lint_on UNUSEDSIGNAL
+    assign loop = loops[i*isa_pkg::LoopBits+:isa_pkg::LoopBits];
+    assign empty[i] = loop.count == '0;
+    assign splits[i] = ((2'(loop.dram_stride) & within_output) | 2'(loop.stride)) != '0;
+  end
+
+  assign bad_store = (move.format <= output_pkg::Int32) != Integer || splits != '0 ||
+      ((2'(move.dram_address) | 2'(move.run_bytes)) & within_output) != '0 ||
+      (2'(move.address) | 2'(move.bias_address)) != '0;
+  assign bad_move_o = move.tag != 8'(isa_pkg::MoveTag) || move.run_bytes == '0 || empty != '0 ||
+      move.format > output_pkg::Dlf16 || (move.cargo == output_pkg::StoreCargo && bad_store);
+
+endmodule
