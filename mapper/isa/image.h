@@ -13,6 +13,13 @@ struct Image {
   Int program_bytes = 0;
   Range output;  // the bytes that the program stores
   Format output_format = Format::int32;
+
+  std::span<std::byte> stored() { return std::span(memory).subspan(output.begin, output.size()); }
+  Tensor output_tensor() {  // a copy of those, in the machine's layout
+    Tensor tensor(output_format, {output.size() / bytes_of(output_format)});
+    std::ranges::copy(stored(), tensor.bytes().begin());
+    return tensor;
+  }
 };
 
 constexpr Int kMaxImageBytes = Int{16} << 30;

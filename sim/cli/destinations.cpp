@@ -66,8 +66,8 @@ Destinations::Destinations(const Arguments& arguments, const std::vector<Engine>
     traces.insert(static_cast<Trace>(kind));
   }
   if (!traces.empty() && !folder) throw InputError("--trace needs a folder: add --out DIR");
-  if (traces.contains(Trace::waves) && engines.back() != Engine::rtl) {
-    throw InputError("--trace waves records the RTL's signals: add --engine rtl");
+  if (traces.contains(Trace::waves) && !runs_rtl(engines.back())) {
+    throw InputError("--trace waves records the RTL's signals: add --engine rtl, or chip");
   }
   if (!tensors) return;
   if (engines.back() == Engine::analytic) {

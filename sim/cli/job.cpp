@@ -23,8 +23,8 @@ SimulateOptions simulate_options(const Arguments& arguments, ReportKind kind) {
   options.exact_pass = kind == ReportKind::replay;  // its shift may not suit generated data
   options.seed = arguments.number(option::kSeed).value_or(options.seed);
   options.rtl_dir = arguments.value(option::kRtlDir);
-  if (options.rtl_dir && options.engines.back() != Engine::rtl) {
-    throw InputError("only the rtl engine reads --rtl-dir: add --engine rtl");
+  if (options.rtl_dir && !runs_rtl(options.engines.back())) {
+    throw InputError("only the rtl and chip engines read --rtl-dir: add --engine rtl, or chip");
   }
   if (options.rtl_dir && !is_directory(*options.rtl_dir)) {
     throw InputError("--rtl-dir {}: no such folder", options.rtl_dir->string());
@@ -64,14 +64,17 @@ void save_mappings(const std::filesystem::path& path, const Results& results) {
 std::string json_file(const Report& report) { return printable_json(json_report(report)); }
 
 // `lowering` is one of those that `compare` tries beside the chosen one.
-std::string rerun_line(const Arguments& arguments, const Layer& layer,
+std::string rerun_line(const Arguments& arguments, const Layer& layer, Engine engine,
                        std::optional<Lowering> lowering) {
   using namespace option;
   std::vector<Option> dropped{kLayers, kOut, kTrace, kJson, kSaveMapping, kSaveOutput};
   if (lowering) dropped.push_back(kMapping);
-  const bool compares = same_word(arguments.command(), name_of(ReportKind::compare));
-  return fmt::format("{}{} --layers {} --out systole-waves --trace waves",
-                     arguments.shell_line(compares ? "run" : arguments.command(), dropped),
+  const auto is = [&](ReportKind kind) { return same_word(arguments.command(), name_of(kind)); };
+  const bool leaves_verify = is(ReportKind::verify) && engine == Engine::chip;  // see `has_waves`
+  const bool runs = is(ReportKind::compare) || leaves_verify;
+  return fmt::format("{}{}{} --layers {} --out systole-waves --trace waves",
+                     arguments.shell_line(runs ? "run" : arguments.command(), dropped),
+                     leaves_verify ? " --engine chip" : "",
                      lowering ? fmt::format(" --lowering {}", name_of(*lowering)) : "",
                      shell_word(literal_glob(layer.name)));
 }
@@ -84,10 +87,12 @@ void print_failure(const Arguments& arguments, const Layer& layer, const EngineR
                 fmt::format("layer '{}'{} on {}: {}", printable(layer.name),
                             lowering ? fmt::format(" as {}", name_of(*lowering)) : "",
                             name_of(run.engine), run.failure));
-  if (run.engine != Engine::rtl) return;
-  if (waves && !lowering) return print_message("note", "the waveform is in " + waves->string());
+  if (!runs_rtl(run.engine)) return;
+  // Those of `verify` are the array's.
+  const bool has_waves = waves && (run.engine == Engine::rtl || arguments.has(option::kEngine));
+  if (has_waves && !lowering) return print_message("note", "the waveform is in " + waves->string());
   print_message("note", "to run just this layer again, with a waveform:\n" +
-                            rerun_line(arguments, layer, lowering));
+                            rerun_line(arguments, layer, run.engine, lowering));
 }
 
 }  // namespace
@@ -102,6 +107,11 @@ ExitStatus Job::finish(Report& report, const Simulation& simulation) const {
   report.kind = kind_;
   report.checked = options_.check;
   report.results.engines = options_.engines;
+  const auto refusal = refusal_of(Engine::chip, report.results.hardware, options_);
+  if (refusal && kind_ == ReportKind::verify) {
+    std::erase(report.results.engines, Engine::chip);
+    print_message("note", "verify skips the chip engine: " + *refusal);
+  }
 
   if (!destinations_.traces.empty() || destinations_.tensors) defer_interrupts();
   OutputSet files;
@@ -121,6 +131,7 @@ void Job::simulate(const Report& report, const Simulation& simulation) const {
   ProgressMeter meter("Simulating");
   Recorder recorder(destinations_, report);
   SimulateOptions options = options_;
+  options.engines = report.results.engines;
   options.on_notice = [&](const std::string& notice) {
     meter.erase();
     print_message("note", notice);

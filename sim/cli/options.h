@@ -11,7 +11,7 @@ inline constexpr Option kSet{"set", "KEY=VALUE",
                              "change a hardware key, such as array.rows=32; repeatable", true};
 inline constexpr Option kEngine{"engine", "ENGINE",
                                 "analytic (default), or one that computes and checks values: "
-                                "transaction, cycle, rtl"};
+                                "transaction, cycle, rtl, chip"};
 inline constexpr Option kNoCheck{"no-check", "", "skip the golden reference"};
 inline constexpr Option kLowering{
     "lowering", "LOWERING",
@@ -32,8 +32,8 @@ inline constexpr Option kSeed{"seed", "N", "for generated tensors (default: 1)"}
 inline constexpr Option kJson{"json", "", "print JSON instead of tables"};
 inline constexpr Option kOut{"out", "DIR", "write report.json, layers.csv and report.html"};
 inline constexpr Option kTrace{"trace", "KIND",
-                               "with --out, also write: program, timeline, dram, or the rtl "
-                               "engine's waves; repeatable",
+                               "with --out, also write: program, timeline, dram, or the RTL's "
+                               "waves; repeatable",
                                true};
 inline constexpr Option kRtlDir{"rtl-dir", "DIR", "use this copy of the RTL sources"};
 

@@ -7,11 +7,11 @@ Command verify_command() {
   return {
       .name = "verify",
       .operand = "WORKLOAD",
-      .summary = "check all four engines against each other and the golden reference",
+      .summary = "check all five engines against each other and the golden reference",
       .details =
-          "Runs each layer on the analytic, transaction, cycle and rtl engines. Their cycles and\n"
-          "counters must be equal, and their values the golden reference's. The SystemC array and\n"
-          "the RTL are compared on every cycle.\n"
+          "Runs each layer on the analytic, transaction, cycle, rtl and chip engines. Their cycles\n"
+          "and counters must be equal, and their values the golden reference's. The SystemC array\n"
+          "and its RTL are compared on every cycle. Hardware too large for chip runs without it.\n"
           "WORKLOAD is a built-in name, a YAML file, an .onnx model or a SCALE-Sim .csv.",
       .options = workload_options({option::kLowering}),
       .examples = {"systole verify dcgan",

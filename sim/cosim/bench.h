@@ -39,7 +39,7 @@ struct Bench {
 };
 
 template <typename Model>
-using BenchSource = std::function<std::shared_ptr<Bench<Model>>()>;
+using BenchSource = std::function<std::shared_ptr<Bench<Model>>(bool with_waves)>;
 
 // Builds or loads a design. Simulations that share a file of waves share a model too, and each of
 // the others gets a new one.
@@ -48,7 +48,7 @@ BenchSource<Model> benches(const Design& design, const RtlOptions& options) {
   using Made = Bench<Model>;
   const auto maker = reinterpret_cast<typename Made::Maker>(load_verilated(design, options));
   const auto shared = options.waves ? std::make_shared<Made>(maker, options.waves) : nullptr;
-  return [=] { return shared ? shared : std::make_shared<Made>(maker, std::nullopt); };
+  return [=](bool with_waves) { return shared && with_waves ? shared : std::make_shared<Made>(maker, std::nullopt); };
 }
 
 }  // namespace systole

@@ -55,7 +55,7 @@ ArrayMaker verilated_arrays(const ArrayConfig& config, const RtlOptions& options
     if (rtl_parameters(wanted) != rtl_parameters(config)) {
       throw std::logic_error("the RTL was built for another array");
     }
-    return std::make_unique<VerilatedArray>(config, bench());
+    return std::make_unique<VerilatedArray>(config, bench(true));
   };
 }
 

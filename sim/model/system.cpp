@@ -37,26 +37,32 @@ class System {
     }
 
     if (error_) std::rethrow_exception(error_);
-    Counters counters = host_.counters();
     if (!ended || host_.fault() != Fault::none) {
       throw CheckError("{} in step {}, at cycle {}",
                        ended ? fmt::format("the machine stopped with {}", name_of(host_.fault()))
                              : "the program had not ended",
-                       host_.read(registers::kStep), counters.cycles);
+                       host_.read(registers::kStep), counters().cycles);
     }
-    counters.dram_read_bytes = dram_.traffic().read_bytes;
-    counters.dram_write_bytes = dram_.traffic().written_bytes;
-    counters.command_bytes = dram_.traffic().command_bytes;
-    return {counters, {}, host_.read(registers::kSaturated, sizeof(Int))};
+    return {counters(), {}, saturated()};
   }
 
  private:
+  Counters counters() {
+    Counters counters = host_.counters();
+    counters.dram_read_bytes = dram_.traffic().read_bytes;
+    counters.dram_write_bytes = dram_.traffic().written_bytes;
+    counters.command_bytes = dram_.traffic().command_bytes;
+    return counters;
+  }
+
+  Int saturated() { return host_.read(registers::kSaturated, sizeof(Int)); }
+
   Observers observers(const Watch& watch, const Image& image) {
     Observers all{.on_event = watch.on_event,
                   .on_error = [this](const std::exception_ptr& error) { error_ = error; }};
     if (!watch.on_step) return all;
     all.on_step = [&](Int step, std::span<const std::byte> scratchpad) {
-      watch.on_step(step, scratchpad, image.memory);
+      watch.on_step({step, counters(), saturated(), scratchpad, image.memory});
     };
     return all;
   }
@@ -73,12 +79,9 @@ class System {
 
 Simulation simulate(Image& image, const Hardware& hardware, const ArrayFactory& engine,
                     const Watch& watch) {
-  const auto stored = std::span(image.memory).subspan(image.output.begin, image.output.size());
-  std::ranges::fill(stored, std::byte{0});
+  std::ranges::fill(image.stored(), std::byte{0});
   Simulation simulation = System(image, hardware, engine, watch).run(image, watch.max_cycles);
-  simulation.output =
-      Tensor(image.output_format, {image.output.size() / bytes_of(image.output_format)});
-  std::ranges::copy(stored, simulation.output.bytes().begin());
+  simulation.output = image.output_tensor();
   return simulation;
 }
 

@@ -22,10 +22,15 @@ struct Simulation {
   Int saturated = 0;
 };
 
-// Sees the state at the end of each step. Bytes of the scratchpad that were never written are
-// Scratchpad::kUnwritten.
-using StepListener = std::function<void(Int step, std::span<const std::byte> scratchpad,
-                                        std::span<const std::byte> memory)>;
+// The state at the end of a step.
+struct StepState {
+  Int step;
+  Counters counters;
+  Int saturated;
+  std::span<const std::byte> scratchpad;  // Scratchpad::kUnwritten where it was never written
+  std::span<const std::byte> memory;
+};
+using StepListener = std::function<void(const StepState&)>;
 
 struct Watch {
   EventListener on_event{};

@@ -121,7 +121,8 @@ std::string verdict(const Report& report) {
 
   const std::string layers = counted(count, "layer");
   if (results.engines.size() > 1) {
-    return fmt::format("All four engines {}agree on {}.\n",
+    return fmt::format("All {} engines {}agree on {}.\n",
+                       results.engines.back() == Engine::chip ? "five" : "four",
                        report.checked ? "and the golden reference " : "", layers);
   }
   const std::string_view engine = name_of(results.engines.front());

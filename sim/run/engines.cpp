@@ -5,6 +5,7 @@
 #include "mapper/cost/program_cost.h"
 #include "mapper/isa/validator.h"
 #include "mapper/workload/error.h"
+#include "sim/cosim/chip_engine.h"
 #include "sim/cosim/rtl_engine.h"
 #include "sim/model/clocked/cycle_engine.h"
 #include "sim/model/transaction/transaction_engine.h"
@@ -14,7 +15,7 @@ namespace systole {
 namespace {
 
 // The time that an engine takes for a cycle of the array, relative to the others.
-Int slowness(Engine engine) { return std::array{0, 1, 10, 100}[static_cast<int>(engine)]; }
+Int slowness(Engine engine) { return std::array{0, 1, 10, 100, 300}[static_cast<int>(engine)]; }
 
 std::optional<std::string> difference(const Counters& expected, const Counters& actual) {
   for (const auto& [name, field] : kCounterFields) {
@@ -25,6 +26,9 @@ std::optional<std::string> difference(const Counters& expected, const Counters& 
   return std::nullopt;
 }
 
+// Only for ending a run that has gone wrong.
+Int cycle_limit(const Counters& expected) { return count_sum(count_product(expected.cycles, 2), 1000); }
+
 void fail(EngineResult& result, const std::optional<std::string>& cause) {
   if (!cause || result.check == Check::failed) return;
   result.check = Check::failed;
@@ -32,6 +36,11 @@ void fail(EngineResult& result, const std::optional<std::string>& cause) {
 }
 
 }  // namespace
+
+std::optional<std::string> refusal_of(Engine engine, const Hardware& hardware,
+                                      const SimulateOptions& options) {
+  return engine == Engine::chip ? chip_refusal(hardware, options.rtl_dir) : std::nullopt;
+}
 
 struct Engines::Job {
   const Program& program;
@@ -55,11 +64,16 @@ Engines::Engines(const Hardware& hardware, const SimulateOptions& options,
     arrays_[Engine::rtl] =
         rtl_engine(hardware.array, {options.rtl_dir, lockstep, options.waves, options.on_notice});
   }
+  if (chosen(Engine::chip)) {
+    const auto waves = chosen(Engine::rtl) ? std::nullopt : options.waves;
+    chip_ = std::make_shared<ChipEngine>(
+        hardware, RtlOptions{options.rtl_dir, false, waves, options.on_notice});
+  }
 }
 
 bool Engines::confirms() const {
-  const bool verifies_floats = arrays_.size() > 1 && !is_integer(hardware_.array.format);
-  return options_.check && !arrays_.empty() && (options_.exact_pass || verifies_floats);
+  const bool verifies_floats = computing() > 1 && !is_integer(hardware_.array.format);
+  return options_.check && computing() > 0 && (options_.exact_pass || verifies_floats);
 }
 
 Int Engines::work(const Counters& expected) const {
@@ -70,7 +84,7 @@ Int Engines::work(const Counters& expected) const {
 
 Trial Engines::run(const Program& program, const Layer& layer, const Operands& operands,
                    const Counters& expected) const {
-  if (!arrays_.empty()) validate(program, hardware_);
+  if (computing() > 0) validate(program, hardware_);
   const Job job{
       program, layer, operands, expected, Tolerance::rounding, options_.on_event != nullptr};
   Trial trial = run_all(job);
@@ -95,7 +109,7 @@ Trial Engines::run_all(const Job& job) const {
   Trial trial;
   std::optional<EngineResult> first;
   std::optional<std::string> wrong_values;  // the golden reference's verdict on `first`
-  Image image = arrays_.empty() ? Image{} : assemble(job.program, hardware_, job.operands);
+  Image image = computing() == 0 ? Image{} : assemble(job.program, hardware_, job.operands);
   for (const Engine engine : options_.engines) {
     EngineResult& result = trial.engines.emplace_back();
     result.engine = engine;
@@ -108,7 +122,7 @@ Trial Engines::run_all(const Job& job) const {
       result.output_hash = XXH3_64bits(bytes.data(), bytes.size());
       result.saturated = simulation.saturated;
 
-      if (options_.check || arrays_.size() > 1) result.check = Check::passed;
+      if (options_.check || computing() > 1) result.check = Check::passed;
       const auto golden = [&]() -> std::optional<std::string> {
         if (!options_.check) return std::nullopt;
         return check_output(job.layer.conv, job.operands, job.program.finish, simulation.output,
@@ -131,7 +145,16 @@ Trial Engines::run_all(const Job& job) const {
       fail(result, error.what());
     }
   }
+  for (EngineResult& result : trial.engines) {
+    if (result.engine == Engine::chip && result.check == Check::failed) locate(result, job);
+  }
   return trial;
+}
+
+void Engines::locate(EngineResult& failed, const Job& job) const {
+  const auto place = chip_->first_difference(assemble(job.program, hardware_, job.operands),
+                                             cycle_limit(job.expected));
+  if (place) failed.failure += "; " + *place;
 }
 
 Simulation Engines::simulate_on(Engine engine, const Job& job, Image& image) const {
@@ -140,6 +163,9 @@ Simulation Engines::simulate_on(Engine engine, const Job& job, Image& image) con
     if (traced) options_.on_event(job.layer, event);
     if (!event.move) on_work_(slowness(engine) * (event.end - event.start));
   };
+  if (engine == Engine::chip) {
+    return chip_->simulate(image, listener, {.cycle_limit = cycle_limit(job.expected)});
+  }
   if (engine != Engine::analytic) {
     return simulate(image, hardware_, arrays_.at(engine), {.on_event = listener});
   }

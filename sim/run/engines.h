@@ -6,6 +6,8 @@
 
 namespace systole {
 
+class ChipEngine;
+
 // What the engines made of one program.
 struct Trial {
   std::vector<EngineResult> engines;
@@ -31,12 +33,15 @@ class Engines {
   Trial run_all(const Job& job) const;
   Simulation simulate_on(Engine engine, const Job& job, Image& image) const;
   void confirm_exactly(Trial& trial, const Job& job) const;
+  void locate(EngineResult& failed, const Job& job) const;
   bool confirms() const;
+  Int computing() const { return std::ssize(arrays_) + (chip_ ? 1 : 0); }  // engines
 
   const Hardware& hardware_;
   const SimulateOptions& options_;
   std::function<void(Int)> on_work_;
   std::map<Engine, ArrayFactory> arrays_;
+  std::shared_ptr<const ChipEngine> chip_;
 };
 
 }  // namespace systole

@@ -12,8 +12,12 @@
 
 namespace systole {
 
-enum class Engine { analytic, transaction, cycle, rtl };
-constexpr auto names(Engine) { return name_list("analytic", "transaction", "cycle", "rtl"); }
+enum class Engine { analytic, transaction, cycle, rtl, chip };
+constexpr auto names(Engine) {
+  return name_list("analytic", "transaction", "cycle", "rtl", "chip");
+}
+
+constexpr bool runs_rtl(Engine engine) { return engine == Engine::rtl || engine == Engine::chip; }
 
 inline bool computes_values(const std::vector<Engine>& engines) {
   return std::ranges::any_of(engines, [](Engine each) { return each != Engine::analytic; });

@@ -34,7 +34,7 @@ struct SimulateOptions {
   std::uint64_t seed = 1;
   std::optional<Int> jobs{};  // the most layers to run at once; nothing: one for each core
   std::optional<std::filesystem::path> rtl_dir{};
-  std::optional<std::filesystem::path> waves{};  // a VCD file of the `rtl` engine's array
+  std::optional<std::filesystem::path> waves{};  // a VCD file of `rtl`, or else of `chip`
   std::optional<std::string> output_of{};        // the only layer that `on_output` hears of
   // Each of these may be empty.
   std::function<void(const std::string&)> on_notice{};
@@ -47,6 +47,10 @@ struct SimulateOptions {
     return on_output && output_of.value_or(layer.name) == layer.name;
   }
 };
+
+// Why an engine cannot run this hardware, or the RTL that `options` names, if it cannot.
+std::optional<std::string> refusal_of(Engine engine, const Hardware& hardware,
+                                      const SimulateOptions& options);
 
 // Runs each mapped layer on the engines, and fills in its `finish` and `engines`. An engine that
 // differs from another or from the golden reference, or that deadlocks, fails the layer's check.

@@ -98,7 +98,7 @@ std::optional<Engine> read_engine(const Yaml* given) {
   if (given == nullptr) return std::nullopt;
   const auto engine = given->choice<Engine>();
   if (engine == Engine::analytic) {
-    given->fail("the figures are analytic already; name transaction, cycle or rtl");
+    given->fail("the figures are analytic already; name transaction, cycle, rtl or chip");
   }
   return engine;
 }

@@ -20,7 +20,7 @@ struct AxiBurst {
   // The wanted bytes of a beat.
   Range bytes_of_beat(Int beat) const {
     const Int first = aligned + beat * beat_bytes;
-    return {std::max(first, wanted.begin), std::min(first + beat_bytes, wanted.end)};
+    return wanted & Range{first, first + beat_bytes};
   }
 
   static constexpr int kEndsMove = 0x80, kInstruction = 4;

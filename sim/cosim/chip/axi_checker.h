@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <string_view>
 
 #include "sim/cosim/chip/axi_burst.h"
 

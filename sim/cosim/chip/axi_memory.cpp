@@ -96,9 +96,8 @@ void AxiMemory::write(Int cycle) {
 
 AxiMemory::Request AxiMemory::accept(const MemoryBus::Burst& wires, bool writes, Int cycle) {
   const AxiBurst burst(wires);
-  const auto [begin, end] = burst.wanted;
-  const bool fails = end > std::ssize(bytes_) || burst.beat_bytes > bus_bytes_ ||
-                     std::max(begin, options_.failing.begin) < std::min(end, options_.failing.end);
+  const bool fails = burst.wanted.end > std::ssize(bytes_) || burst.beat_bytes > bus_bytes_ ||
+                     !(burst.wanted & options_.failing).empty();
   return {burst, fails, after_latency(cycle), device_.request(burst, writes, cycle)};
 }
 

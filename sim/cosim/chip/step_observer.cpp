@@ -9,9 +9,9 @@ namespace systole {
 static_assert(kChipCounters == registers::kCounted.size() + 1);
 
 std::string_view unit_of(const Move* move) {
-  if (!move) return "the array";
-  if (move->cargo == Cargo::commands) return "the fetch";
-  return move->is_store() ? "the output stage's store" : "the DMA's load";
+  if (!move) return unit::kArray;
+  if (move->cargo == Cargo::commands) return unit::kFetch;
+  return move->is_store() ? unit::kStore : unit::kLoad;
 }
 
 std::optional<ChipStep> StepObserver::watch(const ChipTrace& trace, const Counters& traffic) {
@@ -38,7 +38,7 @@ std::optional<ChipStep> StepObserver::watch(const ChipTrace& trace, const Counte
 
 std::string_view StepObserver::busy_unit() const {
   const std::size_t done = step_.events.size();
-  if (!running_) return "the sequencer";
+  if (!running_) return unit::kSequencer;
   return unit_of(done < step_.moves.size() ? &step_.moves[done] : nullptr);
 }
 

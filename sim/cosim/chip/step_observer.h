@@ -46,7 +46,14 @@ class StepObserver {
   Int accesses_after_ = 0;
 };
 
-// The unit that a move keeps busy, for messages.
+// The units, as messages name them.
+namespace unit {
+constexpr std::string_view kSequencer = "the sequencer", kFetch = "the fetch",
+                           kLoad = "the DMA's load", kStore = "the output stage's store",
+                           kArray = "the array";
+}
+
+// That of an event's move.
 std::string_view unit_of(const Move* move);
 
 }  // namespace systole

@@ -51,6 +51,7 @@ class Model {
 
   Model([[maybe_unused]] std::ostream* waves, [[maybe_unused]] Scopes scopes) {
 #if VM_TRACE
+    if (!waves) return;
     for (const auto& [levels, scope] : scopes) vcd_.dumpvars(levels, scope);
     file_.stream = waves;
     top_.trace(&vcd_, 99);
@@ -81,12 +82,12 @@ class Model {
     context_.time(1000 * cycle);
 #if VM_TRACE
     top_.eval();
-    vcd_.dump(1000 * cycle);
+    if (vcd_.isOpen()) vcd_.dump(1000 * cycle);
 #endif
     top_.clk_i = 0;
     top_.eval();
 #if VM_TRACE
-    vcd_.dump(1000 * cycle + 500);
+    if (vcd_.isOpen()) vcd_.dump(1000 * cycle + 500);
 #endif
   }
 

@@ -18,7 +18,7 @@ function showHeading() {
     `${grouped(scratchpad.size_bytes / 1024)} KiB scratchpad`,
     data.dram_text,
     `${rounded(data.area_mm2)} mm² in ${hardware.technology}`,
-    data.engine === 'all' ? 'all four engines' : `${data.engine} engine`,
+    data.engine === 'all' ? 'all engines' : `${data.engine} engine`,
   ].join(' · ');
   showFigures('totals', {
     'Cycles': grouped(total.cycles),

@@ -152,7 +152,7 @@ TEST_F(CommandLine, VerifiesOnAllEngines) {
     EXPECT_EQ(engines["transaction"], engines["rtl"]);
   }
   EXPECT_THAT(systole("verify net.yaml --hw tiny.yaml").out,
-              HasSubstr("All four engines and the golden reference agree on 3 layers."));
+              HasSubstr("All five engines and the golden reference agree on 3 layers."));
 
   const auto hash = [](const Json& of) {
     return of["layers"][0]["engines"]["transaction"]["output_hash"];

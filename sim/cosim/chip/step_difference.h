@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/model/system.h"
+
+namespace systole {
+
+// What an engine did in a step, and what it left.
+struct StepRecord {
+  std::span<const Event> events;
+  StepState state;
+};
+
+// Names the step, the first unit that went astray in it, and how. All NaNs are alike in the
+// scratchpad of a floating-point machine.
+std::optional<std::string> step_difference(const StepRecord& expected, const StepRecord& actual,
+                                           bool integer_sums);
+
+}  // namespace systole
