@@ -129,7 +129,7 @@ module sequencer #(
       if (got_header) header_q <= compute_o[isa_pkg::HeaderBits-1:0];
       if (got_move) queued_q <= queued_q + 8'd1;
       if (takes_move) {taken_q, fetching_q} <= {taken_q + 8'd1, 1'b0};
-      if (step_start_o) begin
+      if (step_over && fault == '0 && has_next) begin
         {first_q, queued_q, taken_q} <= '0;
         fetching_q <= 1'b1;
         step_o     <= step_o + 32'(!first_q);
