@@ -282,7 +282,7 @@ module systole #(
     .dma_req_i          (access),
     .dma_write_i        (load),
     .dma_address_i      (address),
-    .dma_bytes_i        (bytes),
+    .dma_bytes_i        (bytes[(OutputLanes < 64 ? 7 : 8):0]),
     .dma_wdata_i        (data),
     .dma_rdata_o        (read_data),
     .fault_o            (array_fault),

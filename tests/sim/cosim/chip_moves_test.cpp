@@ -67,7 +67,7 @@ Image any_image(RandomCase& random, bool integer) {
     const std::uint32_t sum = any_sum(random, integer);
     std::memcpy(&image.memory[at], &sum, sizeof sum);
   }
-  return std::move(image);
+  return image;
 }
 
 void expect_moves_as_the_model(const Hardware& hardware, Range seeds) {
