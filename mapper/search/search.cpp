@@ -20,7 +20,7 @@ constexpr Int kMaxCycles = Int{1} << 56;  // leaves room to add up a network's
 
 // The work after which each stage ends, in the units of LowerBound. It is counted, not timed, so
 // that the result is the same on every machine.
-constexpr double kProvingWork = 620e3, kSamplingWork = 700e3, kImprovingWork = 820e3;
+constexpr double kProvingWork = 620e3, kSamplingWork = 900e3, kImprovingWork = 1150e3;
 constexpr Int kMostSamples = 20'000;
 constexpr double kCostingUnit = 0.09;         // of schedule_cost, in those
 constexpr Int kMostCostingWork = 20'000'000;  // for one mapping

@@ -37,13 +37,30 @@ class Validator : public testing::Test {
 
 TEST_F(Validator, TakesAProgramThatJustFits) {
   EXPECT_NO_THROW(validate_steps());
-  --product_.hardware.scratchpad.bytes;
-  expect_refusal("needs 68 bytes of scratchpad, and there are 67");
+  product_.hardware.scratchpad = {.bytes = 60, .partition = {}};
+  expect_refusal("needs 68 bytes of scratchpad, and there are 60");
 }
 
 TEST_F(Validator, RefusesALoadPastTheEnd) {
-  ++steps_[0].transfers[1].address;
-  expect_refusal("step 0, transfer 1: the load would end at byte 69");
+  steps_[0].transfers[1].address += 2;
+  expect_refusal("step 0, transfer 1: the load would end at byte 70");
+}
+
+TEST_F(Validator, RefusesAnOperandAcrossTwoLanes) {
+  --steps_[0].transfers[1].address;
+  expect_refusal("step 0, transfer 1: the address is no multiple of 2");
+}
+
+TEST_F(Validator, RefusesPitchesThatOverlap) {
+  steps_[0].transfers[0].dims = {{2, 3, 2}, {3, 1}};
+  expect_refusal("the pitches put different elements at one address");
+}
+
+TEST_F(Validator, RefusesToOverwriteWhereLanesOverlap) {
+  compute().overwrite = true;
+  EXPECT_NO_THROW(validate_steps());
+  compute().axes.back().lanes = 2;
+  expect_refusal("it overwrites, but its lanes overlap");
 }
 
 TEST_F(Validator, RefusesABoxOutsideItsTensor) {
