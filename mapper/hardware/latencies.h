@@ -8,6 +8,6 @@ namespace systole {
 constexpr Int kFetchCycles = 4;
 constexpr Int kLoadCycles = 4;
 constexpr Int kStoreCycles = 6;
-constexpr Int kArrayCycles = 4;
+constexpr Int kArrayCycles = 9;
 
 }  // namespace systole

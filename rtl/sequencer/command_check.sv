@@ -10,15 +10,16 @@ module command_check #(
 
   localparam bit Integer = Format == array_pkg::Int8 || Format == array_pkg::Int16;
   localparam int unsigned Loops = 6;
+  localparam logic [1:0] InOperand = 2'(array_pkg::operand_width(Format) / 8 - 1);
 
   // verilator lint_off UNUSEDSIGNAL
   isa_pkg::header_t header;
   isa_pkg::move_t move;
   // verilator lint_on UNUSEDSIGNAL
   logic [Loops*isa_pkg::LoopBits-1:0] loops;
-  logic [Loops-1:0] empty, splits;
-  logic [1:0] within_output;  // the bits of an address
-  logic bad_store;
+  logic [Loops-1:0] bad_loop;
+  logic [1:0] in_dram, in_tile;  // the bits of an address that would point inside an element
+  logic stores;
 
   assign header = command_i[isa_pkg::HeaderBits-1:0];
   assign bad_header_o = header.tag != 8'(isa_pkg::HeaderTag) ||
@@ -29,21 +30,22 @@ module command_check #(
 
   assign move = command_i;
   assign loops = move.loop_items;
-  assign within_output = ~(2'b11 << output_pkg::size_log(move.format));
+  assign stores = move.cargo == output_pkg::StoreCargo;
+  assign in_dram = stores ? ~(2'b11 << output_pkg::size_log(move.format)) : InOperand;
+  assign in_tile = stores ? 2'b11 : InOperand;
 
   for (genvar i = 0; i < Loops; i++) begin : g_loop
     // verilator lint_off UNUSEDSIGNAL
     isa_pkg::loop_t loop;
     // verilator lint_on UNUSEDSIGNAL
     assign loop = loops[i*isa_pkg::LoopBits+:isa_pkg::LoopBits];
-    assign empty[i] = loop.count == '0;
-    assign splits[i] = ((2'(loop.dram_stride) & within_output) | 2'(loop.stride)) != '0;
+    assign bad_loop[i] = loop.count == '0 ||
+        ((2'(loop.dram_stride) & in_dram) | (2'(loop.stride) & in_tile)) != '0;
   end
 
-  assign bad_store = (move.format <= output_pkg::Int32) != Integer || splits != '0 ||
-      ((2'(move.dram_address) | 2'(move.run_bytes)) & within_output) != '0 ||
-      (2'(move.address) | 2'(move.bias_address)) != '0;
-  assign bad_move_o = move.tag != 8'(isa_pkg::MoveTag) || move.run_bytes == '0 || empty != '0 ||
-      move.format > output_pkg::Dlf16 || (move.cargo == output_pkg::StoreCargo && bad_store);
+  assign bad_move_o = move.tag != 8'(isa_pkg::MoveTag) || move.run_bytes == '0 || bad_loop != '0 ||
+      move.format > output_pkg::Dlf16 || (stores && (move.format <= output_pkg::Int32) != Integer) ||
+      ((2'(move.dram_address) | 2'(move.run_bytes)) & in_dram) != '0 ||
+      ((2'(move.address) | 2'(move.bias_address)) & in_tile) != '0;
 
 endmodule

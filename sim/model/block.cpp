@@ -11,12 +11,12 @@ namespace {
 constexpr Int kLongSide = Int{1} << 22;
 
 bool is_good(const Move& move, Format format) {
-  if (!move.is_store()) return true;
-  const Int width = bytes_of(move.rule.format);
+  const Int width = bytes_of(move.is_store() ? move.rule.format : format);
+  const Int tile_width = move.is_store() ? kSumBytes : width;
   const auto is_aligned = [&](Int dram, Int scratchpad) {
-    return dram % width == 0 && scratchpad % kSumBytes == 0;
+    return dram % width == 0 && scratchpad % tile_width == 0;
   };
-  return is_integer(move.rule.format) == is_integer(format) &&
+  return (!move.is_store() || is_integer(move.rule.format) == is_integer(format)) &&
          is_aligned(move.dram_address, move.address) &&
          is_aligned(move.run_bytes, move.bias_address) &&
          std::ranges::all_of(move.loops, [&](const Move::Loop& loop) {

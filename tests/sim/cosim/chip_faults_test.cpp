@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "sim/model/transaction/transaction_engine.h"
 #include "tests/sim/cosim/changed_rtl.h"
 #include "tests/sim/cosim/chips.h"
 #include "tests/support/matrix_product.h"
@@ -122,6 +123,14 @@ TEST_F(ChipTest, StopsAtABadMoveOrCompute) {
   Image product = product_image(hardware_);
   product.memory[product.program_address + block_bytes(2, 0)] = std::byte{0};
   expect_fault(product, Fault::bad_command, 0);
+}
+
+TEST(ChipLoads, MayNotSplitAnOperand) {
+  const Hardware hardware = float_chip();
+  Image image = RawImage({{kLoad}});
+  const auto stops = ThrowsMessage<CheckError>(HasSubstr("bad_command in step 0"));
+  EXPECT_THAT([&] { ChipEngine(hardware, {}).simulate(image); }, stops);
+  EXPECT_THAT([&] { simulate(image, hardware, transaction_engine()); }, stops);
 }
 
 TEST_F(ChipTest, StopsPastTheScratchpad) {

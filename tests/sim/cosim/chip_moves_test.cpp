@@ -32,11 +32,11 @@ Move::OutputRule any_rule(RandomCase& random, bool integer) {
   return rule;
 }
 
-Move any_move(RandomCase& random, bool integer) {
+Move any_move(RandomCase& random, Format format) {
   Move move{.cargo = random.one_in(3) ? Cargo::input : Cargo::output};
-  if (move.is_store()) move.rule = any_rule(random, integer);
-  const Int width = move.is_store() ? bytes_of(move.rule.format) : 1;
-  const Int tile_width = move.is_store() ? kSumBytes : 1;
+  if (move.is_store()) move.rule = any_rule(random, is_integer(format));
+  const Int width = bytes_of(move.is_store() ? move.rule.format : format);
+  const Int tile_width = move.is_store() ? kSumBytes : width;
   // In elements, from the first to past the last.
   Int in_dram = random.between(1, random.pick(std::array{3, 40, 1500})), in_tile = in_dram;
   move.run_bytes = in_dram * width;
@@ -58,13 +58,13 @@ Move any_move(RandomCase& random, bool integer) {
   return move;
 }
 
-Image any_image(RandomCase& random, bool integer) {
+Image any_image(RandomCase& random, Format format) {
   std::vector<std::vector<Move>> steps{{{.run_bytes = kUsedBytes}}, {}, {}};
-  for (Int i = random.between(0, 3); i > 0; --i) steps[1].push_back(any_move(random, integer));
-  while (std::ssize(steps[2]) < kQueueDepth) steps[2].push_back(any_move(random, integer));
+  for (Int i = random.between(0, 3); i > 0; --i) steps[1].push_back(any_move(random, format));
+  while (std::ssize(steps[2]) < kQueueDepth) steps[2].push_back(any_move(random, format));
   RawImage image(steps);
   for (Int at = 0; at < RawImage::kDataBytes; at += kSumBytes) {
-    const std::uint32_t sum = any_sum(random, integer);
+    const std::uint32_t sum = any_sum(random, is_integer(format));
     std::memcpy(&image.memory[at], &sum, sizeof sum);
   }
   return image;
@@ -76,7 +76,7 @@ void expect_moves_as_the_model(const Hardware& hardware, Range seeds) {
   for (Int seed = seeds.begin; seed < seeds.end; ++seed) {
     SCOPED_TRACE(seed);
     RandomCase random(seed);
-    Image image = any_image(random, is_integer(hardware.array.format));
+    Image image = any_image(random, hardware.array.format);
     ASSERT_EQ(chip.first_difference(image), std::nullopt);
     const Simulation expected = simulate(image, hardware, transaction_engine());
     const Simulation stalled = chip.simulate(image, {}, {.memory = {.stall_seed = seed}});
