@@ -174,20 +174,21 @@ module address_generator #(
 
   // verilator lint_off UNUSEDSIGNAL
   isa_pkg::compute_t compute;
+  isa_pkg::axis_t axis;
+  // verilator lint_on UNUSEDSIGNAL
   logic [Axes*AxisBits-1:0] axes;
   logic [Axes*32-1:0] pushed_extents, extents;
 
   assign compute = compute_i;
   assign axes    = compute.axis_items;
 
-  for (genvar a = 0; a < Axes; a++) begin : g_axis
-    isa_pkg::axis_t axis;
-
-    assign axis = axes[a*AxisBits+:AxisBits];
-    assign pushed_extents[a*32+:32] = {1'b0, Matrix == core_pkg::Inputs ? axis.input_extent :
-        Matrix == core_pkg::Weights ? axis.weight_extent : axis.output_extent};
+  always_comb begin
+    for (int a = 0; a < Axes; a++) begin
+      axis = axes[a*AxisBits+:AxisBits];
+      pushed_extents[a*32+:32] = {1'b0, Matrix == core_pkg::Inputs ? axis.input_extent :
+          Matrix == core_pkg::Weights ? axis.weight_extent : axis.output_extent};
+    end
   end
-  // verilator lint_on UNUSEDSIGNAL
 
   compute_queue #(
     .Width(Axes * 32)

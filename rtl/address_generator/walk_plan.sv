@@ -40,51 +40,56 @@ module walk_plan #(
 
   // verilator lint_off UNUSEDSIGNAL
   isa_pkg::compute_t compute;
-  logic [Axes*AxisBits-1:0] axes;
-  logic [Axes*32-1:0] strides, axis_jumps, origins, origin_offsets, pitches;
+  isa_pkg::axis_t axis;
+  logic [Axes*32-1:0] origins, pitches;
   logic [Axes*RestBits-1:0] last_rests, rests;
-  logic [31:0] group_pitch, group_jump, inner_jump;
+  logic [31:0] first_offset;
+  // verilator lint_on UNUSEDSIGNAL
+  logic [Axes*AxisBits-1:0] axes;
+  logic [Axes*32-1:0] strides, axis_jumps;
+  logic [31:0] group_pitch, group_jump, inner_jump, stride, origin, pitch;
+  logic [36:0] address;
+  logic [17:0] per_tap;
 
   assign compute = compute_i;
   assign axes = compute.axis_items;
+  assign address = IsInputs ? compute.input_address :
+                   IsWeights ? compute.weight_address : compute.output_address;
   assign group_pitch = offset_of(IsInputs ? compute.input_group_pitch :
                                  IsWeights ? compute.weight_group_pitch :
                                  compute.output_group_pitch);
   assign group_jump = IsWeights && !HasOrigins ? '0 : group_pitch;
   assign inner_jump = IsWeights && HasOrigins ? offset_of(compute.weight_channel_pitch) : 32'd1;
 
-  for (genvar a = 0; a < Axes; a++) begin : g_axis
-    isa_pkg::axis_t axis;
-    logic [17:0] per_tap;
-    logic [31:0] stride, origin, pitch;
+  always_comb begin
+    first_offset = offset_of(address >> $clog2(ElementBytes));
+    for (int a = 0; a < Axes; a++) begin
+      axis    = axes[a*AxisBits+:AxisBits];
+      per_tap = axis.input_per_tap;
+      if (IsInputs) begin
+        stride = HasOrigins ? 32'(axis.input_per_position) : {{14{per_tap[17]}}, per_tap};
+        origin = axis.input_origin;
+        pitch  = offset_of(axis.input_pitch);
+      end else if (IsWeights) begin
+        stride = HasOrigins ? 32'(axis.weight_per_tap) : 32'd1;
+        origin = axis.weight_origin;
+        pitch  = offset_of(axis.weight_pitch);
+      end else begin
+        stride = HasOrigins ? 32'(axis.output_per_position) : 32'(axis.output_per_lane);
+        origin = axis.output_origin;
+        pitch  = offset_of(axis.output_pitch);
+      end
 
-    assign axis    = axes[a*AxisBits+:AxisBits];
-    assign per_tap = axis.input_per_tap;
-
-    if (IsInputs) begin : g_inputs
-      assign stride = HasOrigins ? 32'(axis.input_per_position) : {{14{per_tap[17]}}, per_tap};
-      assign origin = axis.input_origin;
-      assign pitch  = offset_of(axis.input_pitch);
-    end else if (IsWeights) begin : g_weights
-      assign stride = HasOrigins ? 32'(axis.weight_per_tap) : 32'd1;
-      assign origin = axis.weight_origin;
-      assign pitch  = offset_of(axis.weight_pitch);
-    end else begin : g_outputs
-      assign stride = HasOrigins ? 32'(axis.output_per_position) : 32'(axis.output_per_lane);
-      assign origin = axis.output_origin;
-      assign pitch  = offset_of(axis.output_pitch);
+      first_offset = first_offset + origin * pitch;
+      strides[a*32+:32] = stride;
+      axis_jumps[a*32+:32] = stride * pitch;
+      origins[a*32+:32] = origin;
+      pitches[a*32+:32] = pitch;
+      last_rests[a*RestBits+:RestBits] = RestBits'(axis.input_divisor - 1'b1);
+      rests[a*RestBits+:RestBits] =
+          RestBits'(HasOrigins ? axis.input_origin_rest : axis.input_per_tap_rest);
     end
-
-    assign strides[a*32+:32] = stride;
-    assign axis_jumps[a*32+:32] = stride * pitch;
-    assign origins[a*32+:32] = origin;
-    assign origin_offsets[a*32+:32] = origin * pitch;
-    assign pitches[a*32+:32] = pitch;
-    assign last_rests[a*RestBits+:RestBits] = RestBits'(axis.input_divisor - 1'b1);
-    assign rests[a*RestBits+:RestBits] =
-        RestBits'(HasOrigins ? axis.input_origin_rest : axis.input_per_tap_rest);
   end
-  // verilator lint_on UNUSEDSIGNAL
 
   compute_queue #(
     .Width((Axes + core_pkg::Loops) * 32)
@@ -98,17 +103,6 @@ module walk_plan #(
   );
 
   if (HasOrigins) begin : g_origins
-    logic [36:0] address;
-    logic [31:0] first_offset;
-
-    assign address = IsInputs ? compute.input_address :
-                     IsWeights ? compute.weight_address : compute.output_address;
-
-    always_comb begin
-      first_offset = offset_of(address >> $clog2(ElementBytes));
-      for (int a = 0; a < Axes; a++) first_offset = first_offset + origin_offsets[a*32+:32];
-    end
-
     compute_queue #(
       .Width((Axes + 2) * 32)
     ) u_origins (

@@ -8,25 +8,24 @@ module compute_check (
 
   // verilator lint_off UNUSEDSIGNAL
   isa_pkg::compute_t compute;
+  isa_pkg::axis_t axis;
+  // verilator lint_on UNUSEDSIGNAL
   logic [core_pkg::Axes*AxisBits-1:0] axes;
-  logic [core_pkg::Axes-1:0] bad_axes;
 
   assign compute = compute_i;
   assign axes    = compute.axis_items;
 
-  for (genvar a = 0; a < core_pkg::Axes; a++) begin : g_axis
-    isa_pkg::axis_t axis;
-
-    assign axis = axes[a*AxisBits+:AxisBits];
-    assign bad_axes[a] = axis.positions == '0 || axis.taps == '0 || axis.lanes == '0 ||
-        axis.input_origin_rest >= axis.input_divisor ||
-        axis.input_per_tap_rest >= axis.input_divisor ||
-        axis.input_divisor > 17'(2 ** core_pkg::RestBits) ||
-        (axis.input_divisor != 17'd1 && axis.input_per_position != 17'd1);
+  always_comb begin
+    bad_o = compute.tag != 8'(isa_pkg::ComputeTag) || compute.repeats == '0 ||
+        compute.groups == '0 || compute.channels == '0 || compute.filters == '0;
+    for (int a = 0; a < core_pkg::Axes; a++) begin
+      axis = axes[a*AxisBits+:AxisBits];
+      bad_o = bad_o || axis.positions == '0 || axis.taps == '0 || axis.lanes == '0 ||
+          axis.input_origin_rest >= axis.input_divisor ||
+          axis.input_per_tap_rest >= axis.input_divisor ||
+          axis.input_divisor > 17'(2 ** core_pkg::RestBits) ||
+          (axis.input_divisor != 17'd1 && axis.input_per_position != 17'd1);
+    end
   end
-  // verilator lint_on UNUSEDSIGNAL
-
-  assign bad_o = compute.tag != 8'(isa_pkg::ComputeTag) || compute.repeats == '0 ||
-      compute.groups == '0 || compute.channels == '0 || compute.filters == '0 || bad_axes != '0;
 
 endmodule

@@ -25,6 +25,8 @@ module dimension_counter #(
 
   // verilator lint_off UNUSEDSIGNAL
   isa_pkg::compute_t compute;
+  isa_pkg::axis_t axis;
+  // verilator lint_on UNUSEDSIGNAL
   logic [core_pkg::Axes*AxisBits-1:0] axes;
   logic [Loops*CountBits-1:0] pushed_lasts, lasts, turns_d, turns_q;
   logic [StepBits-1:0] next_d, next_q;
@@ -34,19 +36,16 @@ module dimension_counter #(
   endfunction
 
   assign compute = compute_i;
-  assign axes = compute.axis_items;
-  assign pushed_lasts[0+:CountBits] = last_of(31'd1, compute.groups, compute.groups);
-  assign pushed_lasts[(Loops-1)*CountBits+:CountBits] =
-      last_of(31'd1, compute.channels, compute.filters);
+  assign axes    = compute.axis_items;
 
-  for (genvar a = 0; a < core_pkg::Axes; a++) begin : g_axis
-    isa_pkg::axis_t axis;
-
-    assign axis = axes[a*AxisBits+:AxisBits];
-    assign pushed_lasts[(a+1)*CountBits+:CountBits] =
-        last_of(axis.positions, 31'(axis.taps), axis.lanes);
+  always_comb begin
+    pushed_lasts[0+:CountBits] = last_of(31'd1, compute.groups, compute.groups);
+    for (int a = 0; a < core_pkg::Axes; a++) begin
+      axis = axes[a*AxisBits+:AxisBits];
+      pushed_lasts[(a+1)*CountBits+:CountBits] = last_of(axis.positions, 31'(axis.taps), axis.lanes);
+    end
+    pushed_lasts[(Loops-1)*CountBits+:CountBits] = last_of(31'd1, compute.channels, compute.filters);
   end
-  // verilator lint_on UNUSEDSIGNAL
 
   compute_queue #(
     .Width(Loops * CountBits)
