@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "mapper/cost/array_cost.h"
 #include "mapper/cost/program_cost.h"
 #include "mapper/isa/validator.h"
 #include "mapper/lower/emit.h"
@@ -24,6 +25,13 @@ struct Coverage {
   Int cases = 0, split_channels = 0, several_rounds = 0, saturated = 0, outputs = 0;
   std::set<std::tuple<Dataflow, Format, Lowering>> kinds;
 };
+
+// For any mapping.
+void make_room(Hardware& hardware) {
+  hardware.scratchpad.bytes = 64 << 20;
+  hardware.scratchpad.double_buffer = true;
+  hardware.scratchpad.partition.reset();
+}
 
 void expect_agreement(const Layer& layer, const Hardware& hardware, const MapOptions& map,
                       const std::vector<Engine>& engines, Coverage& coverage) {
@@ -79,8 +87,7 @@ Coverage run_cases(Range seeds, const std::vector<Engine>& engines,
       hardware.scratchpad.bytes += 2000;  // so that every layer fits
     } else {
       map.mappings[layer.name] = random.mapping(layer.conv);
-      hardware.scratchpad.bytes = 64 << 20;
-      hardware.scratchpad.partition.reset();
+      make_room(hardware);
     }
     expect_agreement(layer, hardware, map, engines, coverage);
   }
@@ -88,11 +95,11 @@ Coverage run_cases(Range seeds, const std::vector<Engine>& engines,
 }
 
 TEST(Agreement, AnalyticTransactionAndCycle) {
-  const Coverage coverage = run_cases({0, 600}, {analytic, transaction, cycle});
-  EXPECT_EQ(coverage.cases, 600);
+  const Coverage coverage = run_cases({0, 1000}, {analytic, transaction, cycle});
+  EXPECT_EQ(coverage.cases, 1000);
   EXPECT_EQ(coverage.kinds.size(), 3 * 5 * 6);
-  EXPECT_GT(coverage.split_channels, 120);
-  EXPECT_GT(coverage.several_rounds, 360);
+  EXPECT_GT(coverage.split_channels, 200);
+  EXPECT_GT(coverage.several_rounds, 500);
   EXPECT_LT(coverage.saturated, coverage.outputs / 1000);
 }
 
@@ -119,8 +126,7 @@ void expect_equal_events(Range seeds) {
     RandomCase random(seed);
     const Layer layer = random.layer();
     Hardware hardware = random.hardware();
-    hardware.scratchpad.bytes = 64 << 20;
-    hardware.scratchpad.partition.reset();
+    make_room(hardware);
     const Mapping mapping = random.mapping(layer.conv);
     SCOPED_TRACE(fmt::format("seed {}\n{}\n{}\n{}", seed, describe(layer.conv), describe(hardware),
                              describe(mapping)));
@@ -148,18 +154,22 @@ void expect_equal_events(Range seeds) {
 
     const auto [operands, sums, dma, one_port] = sharing_of(program, hardware);
     sharings.insert({operands, sums, dma, one_port});
-    with_turns += !operands && !sums && !one_port && counters.conflict_cycles > 0;
+    const Geometry geometry(hardware);
     Step first;
     for (const StepReader next = program.open(); next(first) && first.computes.empty();) continue;
-    with_repeats += first.computes.at(0).repeats > 1;
+    const Compute& command = first.computes.at(0);
+    with_repeats += command.repeats > 1;
+    ArrayWork work(hardware.array, geometry, {});
+    work.add(command, real_elements(command));
+    with_turns += work.met_conflicts();
   }
   EXPECT_EQ(sharings.size(), 16);
-  EXPECT_GT(with_turns, seeds.size() / 100);
+  EXPECT_GT(with_turns, seeds.size() / 10);
   EXPECT_GT(with_repeats, seeds.size() / 50);
 }
 
-TEST(Agreement, EventsUnderEverySharing) { expect_equal_events({0, 400}); }
-TEST(LongAgreement, EventsUnderEverySharing) { expect_equal_events({400, 5400}); }
+TEST(Agreement, EventsUnderEverySharing) { expect_equal_events({0, 600}); }
+TEST(LongAgreement, EventsUnderEverySharing) { expect_equal_events({600, 5600}); }
 
 TEST(Agreement, RtlOnNamedConfigurations) {
   using enum Dataflow;
@@ -195,7 +205,7 @@ TEST(Agreement, InfinitiesAndNans) {
     Hardware hardware = random.hardware();
     hardware.array.format = random.pick(std::array{Format::fp16, Format::bf16, Format::fp32});
     hardware.output.format.reset();
-    hardware.scratchpad = {.bytes = 64 << 20, .partition = {}};
+    make_room(hardware);
     const auto spiked = [&random](const Shape& shape) -> TensorSource {
       std::vector<double> values(element_count(shape));
       for (double& value : values) value = random.between(-40, 40) / 16.0;
