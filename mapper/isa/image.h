@@ -1,14 +1,13 @@
 #pragma once
 
-#include <vector>
-
 #include "mapper/isa/program.h"
+#include "mapper/isa/zeroed_bytes.h"
 
 namespace systole {
 
 // All that an engine is given: DRAM from address 0, and what the host writes to the registers.
 struct Image {
-  std::vector<std::byte> memory;
+  ZeroedBytes memory;
   Int program_address = 0;
   Int program_bytes = 0;
   Range output;  // the bytes that the program stores
