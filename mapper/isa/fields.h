@@ -35,6 +35,7 @@ void divided(Field quotient, std::string_view remainder, Int& value, Int divisor
   Int whole = floor_div(value, divisor), rest = floor_mod(value, divisor);
   visit(quotient, whole);
   visit({remainder, kStep, "the remainder of that, below the divisor"}, rest);
+  if constexpr (requires { visit.good; }) visit.good &= rest < divisor;  // the decoder
   value = whole * divisor + rest;
 }
 

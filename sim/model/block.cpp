@@ -44,8 +44,7 @@ bool is_good(const Compute& command, const Geometry& geometry) {
 }  // namespace
 
 bool is_block(Int address, Int bytes) {
-  return address % kHeaderBytes == 0 && bytes % kHeaderBytes == 0 && bytes > 0 &&
-         bytes <= block_bytes(kQueueDepth, kQueueDepth);
+  return address % kHeaderBytes == 0 && bytes % kHeaderBytes == 0 && bytes > 0;
 }
 
 std::optional<Block> decode_block(std::span<const std::byte> bytes, Format format,

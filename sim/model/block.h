@@ -15,7 +15,7 @@ struct Block {
   std::vector<Compute> computes;  // of the next step
 };
 
-// Whether a block can have this place and size.
+// Whether the DMA can fetch a block of this place and size.
 bool is_block(Int address, Int bytes);
 
 // Nothing, if the block has a bad command.

@@ -8,7 +8,7 @@ namespace {
 using namespace registers;
 
 constexpr Int kWordBytes = 4, kWordBits = 32, kCounterBytes = 8;
-constexpr Int kEnd = kSaturated + kCounterBytes;
+constexpr Int kEnd = 256;  // of the offsets; those without a register read as 0
 constexpr Int kLow16 = 0xFFFF;
 
 tlm::tlm_response_status status_of(const tlm::tlm_generic_payload& payload) {
@@ -64,7 +64,7 @@ Int RegisterFile::read(Int offset) const {
     case kProgramBytes:
       return program_bytes_;
     default:
-      if (offset < kCounters) return 0;
+      if (offset < kCounters || offset >= kSaturated + kCounterBytes) return 0;
       return counter((offset - kCounters) / kCounterBytes) >>
              (offset % kCounterBytes == 0 ? 0 : kWordBits);
   }

@@ -32,9 +32,7 @@ void Sequencer::launch() {
 }
 
 void Sequencer::run_program() {
-  machine_.guard([this] {
-    for (run_step(); !machine_.stopped && block_.header.next_bytes > 0; run_step()) ++machine_.step;
-  });
+  machine_.guard([this] { run_steps(); });
   while (core_.busy()) wait(core_.finished());
   machine_.counters.cycles = machine_.now();
   busy_ = false;
@@ -43,6 +41,15 @@ void Sequencer::run_program() {
   if (!machine_.error) return;
   if (!observers_.on_error) std::rethrow_exception(machine_.error);
   observers_.on_error(machine_.error);
+}
+
+void Sequencer::run_steps() {
+  const Header& header = block_.header;
+  for (Int step = 0; !machine_.stopped && (step == 0 || header.next_bytes > 0); ++step) {
+    if (!is_block(header.next_address, header.next_bytes)) return machine_.stop(Fault::bad_command);
+    machine_.step = step;
+    run_step();
+  }
 }
 
 void Sequencer::run_step() {
@@ -78,7 +85,6 @@ void Sequencer::run_dma() {
   fetch_ = {.cargo = Cargo::commands,
             .dram_address = block_.header.next_address,
             .run_bytes = block_.header.next_bytes};
-  if (!is_block(fetch_.dram_address, fetch_.run_bytes)) return machine_.stop(Fault::bad_command);
   fetched_.resize(fetch_.run_bytes);
   take(fetch_);
 

@@ -25,6 +25,7 @@ class Sequencer : public sc_core::sc_module {
   SC_HAS_PROCESS(Sequencer);
   void launch();
   void run_program();
+  void run_steps();
   void run_step();
   void start_core();
   void run_dma();

@@ -73,17 +73,14 @@ class Platform : public testing::TestWithParam<bool> {
   }
 
   static ArrayFactory engine() { return GetParam() ? cycle_engine() : transaction_engine(); }
-  std::span<std::byte> output() {
-    return std::span(image_.memory).subspan(image_.output.begin, image_.output.size());
-  }
   void start() {
-    std::ranges::fill(output(), std::byte{0});
+    std::ranges::fill(image_.stored(), std::byte{0});
     host_.start(image_.program_address, image_.program_bytes);
   }
   void expect_output() {
     EXPECT_TRUE(interrupt_.read());
     EXPECT_EQ(host_.read(kStatus), kDone);
-    EXPECT_TRUE(std::ranges::equal(output(), expected_.output.bytes()));
+    EXPECT_TRUE(std::ranges::equal(image_.stored(), expected_.output.bytes()));
   }
   void expect_exact_run() {
     start();
@@ -151,9 +148,10 @@ TEST_P(Platform, KeepsWhatItsRegistersHoldAndRefusesOtherAccesses) {
   EXPECT_EQ(host_.read(kProgramLow, 8), 0x4321'8765'4321);
   EXPECT_EQ(host_.read(kProgramBytes), 0x4321);
   EXPECT_EQ(host_.read(kCounters), 0);
+  EXPECT_EQ(host_.read(0xFC), 0);
   EXPECT_THROW(host_.read(kStatus + 1), CheckError);
   EXPECT_THROW(host_.read(kStatus, 2), CheckError);
-  EXPECT_THROW(host_.read(kSaturated + 4, 8), CheckError);
+  EXPECT_THROW(host_.read(0xFC, 8), CheckError);
   EXPECT_THROW(host_.read(-4), CheckError);
 }
 

@@ -77,8 +77,8 @@ TEST_F(BadImage, BadCommands) {
   EXPECT_THAT(ending_with([&] { image_.program_bytes = 0; }), in_step(0));
   EXPECT_THAT(ending_with([&] { image_.program_bytes -= 32; }), in_step(0));
   EXPECT_THAT(ending_with([&] { header_.next_bytes = 0; }), in_step(0));
-  EXPECT_THAT(ending_with([&] { header_.next_bytes = 0xFFE0; }), in_step(1));
-  EXPECT_THAT(ending_with([&] { header_.next_address += 4; }), in_step(1));
+  EXPECT_THAT(ending_with([&] { header_.next_bytes += 32; }), in_step(1));
+  EXPECT_THAT(ending_with([&] { header_.next_address += 4; }), in_step(0));
   EXPECT_THAT(ending_with([&] { header_.next_address = 0; }), in_step(1));
   EXPECT_THAT(ending_with([&] { compute_.output.address = 2; }), in_step(0));
   EXPECT_THAT(ending_with([&] { compute_.axes[0].positions = 1 << 29; }), in_step(0));
@@ -90,6 +90,12 @@ TEST_F(BadImage, BadCommands) {
     image_.memory[image_.program_address + offset] = std::byte{0};
     EXPECT_THAT(ending(), in_step(0));
   }
+}
+
+TEST_F(BadImage, ARemainderAsLargeAsItsDivisor) {
+  constexpr Int kOriginRestBit = 392 + 213;
+  first_block(block_bytes(2, 0))[kOriginRestBit / 8] |= std::byte{1 << kOriginRestBit % 8};
+  EXPECT_THAT(ending(), stops(Fault::bad_command, 0));
 }
 
 TEST_F(BadImage, AddressesPastTheScratchpad) {
