@@ -206,7 +206,8 @@ TEST(StepListener, SeesTheScratchpadAndTheMemoryAfterEachStep) {
   const MatrixProduct product = sample();
   Image image = product.image();
   std::vector<std::vector<std::byte>> sums, outputs;
-  const auto on_step = [&](Int step, auto scratchpad, auto memory) {
+  const auto on_step = [&](const StepState& state) {
+    const auto& [step, counters, saturated, scratchpad, memory] = state;
     EXPECT_EQ(step, std::ssize(sums));
     sums.emplace_back(scratchpad.begin(), scratchpad.begin() + image.output.size());
     outputs.emplace_back(memory.begin() + image.output.begin, memory.begin() + image.output.end);

@@ -80,6 +80,7 @@ TEST_F(BadImage, BadCommands) {
   EXPECT_THAT(ending_with([&] { header_.next_bytes += 32; }), in_step(1));
   EXPECT_THAT(ending_with([&] { header_.next_address += 4; }), in_step(0));
   EXPECT_THAT(ending_with([&] { header_.next_address = 0; }), in_step(1));
+  EXPECT_THAT(ending_with([&] { load_.address += 1; }), in_step(0));
   EXPECT_THAT(ending_with([&] { compute_.output.address = 2; }), in_step(0));
   EXPECT_THAT(ending_with([&] { compute_.axes[0].positions = 1 << 29; }), in_step(0));
   EXPECT_THAT(ending_with([&] { compute_.axes[0].input.origin = INT32_MIN; }), in_step(0));
@@ -101,7 +102,7 @@ TEST_F(BadImage, ARemainderAsLargeAsItsDivisor) {
 TEST_F(BadImage, AddressesPastTheScratchpad) {
   const auto in_step = [](Int step) { return stops(Fault::bad_address, step); };
   EXPECT_EQ(ending_with([&] { load_.address = size_ - load_.run_bytes; }), "done");
-  EXPECT_THAT(ending_with([&] { load_.address = size_ - load_.run_bytes + 1; }), in_step(0));
+  EXPECT_THAT(ending_with([&] { load_.address = size_ - load_.run_bytes + 2; }), in_step(0));
   EXPECT_THAT(ending_with([&] { load_.loops.fill({Int{1} << 36, 0, Int{1} << 36}); }), in_step(0));
   EXPECT_EQ(ending_with([&] { compute_.weight_address = size_ - 12; }), "done");
   EXPECT_THAT(ending_with([&] { compute_.weight_address = size_ - 10; }), in_step(1));

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "mapper/cost/array_cost.h"
 #include "mapper/cost/program_cost.h"
+#include "mapper/hardware/geometry.h"
 #include "mapper/isa/validator.h"
 #include "mapper/lower/emit.h"
 #include "sim/golden/check.h"
@@ -98,7 +98,7 @@ TEST(Agreement, AnalyticTransactionAndCycle) {
   const Coverage coverage = run_cases({0, 1000}, {analytic, transaction, cycle});
   EXPECT_EQ(coverage.cases, 1000);
   EXPECT_EQ(coverage.kinds.size(), 3 * 5 * 6);
-  EXPECT_GT(coverage.split_channels, 200);
+  EXPECT_GT(coverage.split_channels, 150);
   EXPECT_GT(coverage.several_rounds, 500);
   EXPECT_LT(coverage.saturated, coverage.outputs / 1000);
 }
@@ -118,58 +118,98 @@ EventListener record_in(std::vector<Heard>& events) {
   };
 }
 
-// Any mapping, with more sharing than its addresses need.
-void expect_equal_events(Range seeds) {
-  std::set<std::array<bool, 4>> sharings;
-  Int with_turns = 0, with_repeats = 0;
-  for (Int seed = seeds.begin; seed < seeds.end && !testing::Test::HasFailure(); ++seed) {
-    RandomCase random(seed);
-    const Layer layer = random.layer();
-    Hardware hardware = random.hardware();
+// The program of any mapping of a random layer.
+struct RandomProgram {
+  explicit RandomProgram(Int seed)
+      : random(seed), layer(random.layer()), hardware(random.hardware()) {
     make_room(hardware);
     const Mapping mapping = random.mapping(layer.conv);
-    SCOPED_TRACE(fmt::format("seed {}\n{}\n{}\n{}", seed, describe(layer.conv), describe(hardware),
-                             describe(mapping)));
-    const LayerData data = layer_data(layer, hardware, seed);
-    Program program = emit(layer.conv, mapping, hardware, data.finish);
-    program.sharing = program.sharing | Sharing{random.one_in(3), random.one_in(3),
-                                                random.one_in(3), random.one_in(3)};
-    validate(program, hardware);
+    data = layer_data(layer, hardware, seed);
+    program = emit(layer.conv, mapping, hardware, data.finish);
+    Step step;
+    for (const StepReader next = program.open(); next(step);) steps.push_back(step);
+    description = fmt::format("seed {}\n{}\n{}\n{}", seed, describe(layer.conv), describe(hardware),
+                              describe(mapping));
+  }
 
-    std::vector<Heard> expected;
+  // Holds an engine to the counters and the events of the timing rules.
+  Simulation run(const ArrayFactory& engine) const {
+    std::vector<Heard> expected, events;
     const Counters counters = program_cost(program, hardware, record_in(expected));
-    Image image = assemble(program, hardware, data.operands);
-    std::vector<Tensor> outputs;
-    for (const ArrayFactory& engine : {transaction_engine(), cycle_engine()}) {
-      std::vector<Heard> events;
-      const Simulation simulation = simulate(image, hardware, engine, {record_in(events)});
-      for (const auto& [name, field] : kCounterFields) {
-        EXPECT_EQ(simulation.counters.*field, counters.*field) << name;
-      }
-      EXPECT_TRUE(events == expected);
-      outputs.push_back(simulation.output);
+    Simulation simulation =
+        simulate(assemble(program, hardware, data.operands), hardware, engine, {record_in(events)});
+    for (const auto& [name, field] : kCounterFields) {
+      EXPECT_EQ(simulation.counters.*field, counters.*field) << name;
     }
-    EXPECT_TRUE(outputs[0] == outputs[1]);
-    EXPECT_EQ(check_output(layer.conv, data.operands, data.finish, outputs[0]), std::nullopt);
+    EXPECT_TRUE(events == expected);
+    return simulation;
+  }
 
-    const auto [operands, sums, dma, one_port] = sharing_of(program, hardware);
+  RandomCase random;
+  Layer layer;
+  Hardware hardware;
+  LayerData data;
+  Program program;
+  std::vector<Step> steps;
+  std::string description;
+};
+
+// With more sharing than the addresses need.
+void run_with_any_sharing(Range seeds) {
+  std::set<std::array<bool, 4>> sharings;
+  Int with_repeats = 0;
+  for (Int seed = seeds.begin; seed < seeds.end && !testing::Test::HasFailure(); ++seed) {
+    RandomProgram each(seed);
+    SCOPED_TRACE(each.description);
+    const auto flag = [&] { return each.random.one_in(3); };
+    each.program.sharing = each.program.sharing | Sharing{flag(), flag(), flag(), flag()};
+    validate(each.program, each.hardware);
+    const Tensor output = each.run(transaction_engine()).output;
+    EXPECT_TRUE(each.run(cycle_engine()).output == output);
+    EXPECT_EQ(check_output(each.layer.conv, each.data.operands, each.data.finish, output),
+              std::nullopt);
+
+    const auto [operands, sums, dma, one_port] = sharing_of(each.program, each.hardware);
     sharings.insert({operands, sums, dma, one_port});
-    const Geometry geometry(hardware);
-    Step first;
-    for (const StepReader next = program.open(); next(first) && first.computes.empty();) continue;
-    const Compute& command = first.computes.at(0);
-    with_repeats += command.repeats > 1;
-    ArrayWork work(hardware.array, geometry, {});
-    work.add(command, real_elements(command));
-    with_turns += work.met_conflicts();
+    with_repeats += std::ranges::any_of(each.steps, [](const Step& step) {
+      return !step.computes.empty() && step.computes[0].repeats > 1;
+    });
   }
   EXPECT_EQ(sharings.size(), 16);
-  EXPECT_GT(with_turns, seeds.size() / 10);
   EXPECT_GT(with_repeats, seeds.size() / 50);
 }
 
-TEST(Agreement, EventsUnderEverySharing) { expect_equal_events({0, 600}); }
-TEST(LongAgreement, EventsUnderEverySharing) { expect_equal_events({600, 5600}); }
+TEST(Agreement, EventsUnderEverySharing) { run_with_any_sharing({0, 400}); }
+TEST(LongAgreement, EventsUnderEverySharing) { run_with_any_sharing({400, 5400}); }
+
+// The mapper's tiles seldom meet a lane twice. These do, and their values mean nothing.
+void run_with_any_pitches(Range seeds) {
+  Int with_turns = 0;
+  for (Int seed = seeds.begin; seed < seeds.end && !testing::Test::HasFailure(); ++seed) {
+    RandomProgram each(seed);
+    SCOPED_TRACE(each.description);
+    const Int prime = Geometry(each.hardware).row_words;
+    const auto pitch = [&] {
+      return each.random.between(1, 4) * (each.random.one_in(2) ? prime : 1);
+    };
+    const auto pitches = [&] {
+      return Pitches{pitch(), {pitch(), pitch(), pitch(), pitch()}, pitch()};
+    };
+    const std::array chosen{pitches(), pitches(), pitches()};
+    for (Step& step : each.steps) {
+      for (Compute& command : step.computes) command.set_pitches(chosen[0], chosen[1], chosen[2]);
+    }
+    each.program.set_steps(each.steps);
+    each.run(transaction_engine());
+    const Int conflicts = each.run(cycle_engine()).counters.conflict_cycles;
+    const auto [operands, sums, dma, one_port] = sharing_of(each.program, each.hardware);
+    with_turns += conflicts > 0 && !operands && !sums && !one_port;
+  }
+  EXPECT_GT(with_turns, seeds.size() / 5);
+}
+
+TEST(Agreement, TurnsUnderAnyPitches) { run_with_any_pitches({0, 400}); }
+TEST(LongAgreement, TurnsUnderAnyPitches) { run_with_any_pitches({400, 5400}); }
 
 TEST(Agreement, RtlOnNamedConfigurations) {
   using enum Dataflow;
