@@ -1,5 +1,7 @@
 // Whether a compute's tag or one of its fields is not as docs/isa.md says.
-module compute_check (
+module compute_check #(
+  parameter int unsigned OperandBytes = 1
+) (
   input  logic [isa_pkg::ComputeBits-1:0] compute_i,
   output logic                            bad_o
 );
@@ -17,7 +19,9 @@ module compute_check (
 
   always_comb begin
     bad_o = compute.tag != 8'(isa_pkg::ComputeTag) || compute.repeats == '0 ||
-        compute.groups == '0 || compute.channels == '0 || compute.filters == '0;
+        compute.groups == '0 || compute.channels == '0 || compute.filters == '0 ||
+        ((compute.input_address | compute.weight_address) & 37'(OperandBytes - 1)) != '0 ||
+        (compute.output_address & 37'd3) != '0;
     for (int a = 0; a < core_pkg::Axes; a++) begin
       axis = axes[a*AxisBits+:AxisBits];
       bad_o = bad_o || axis.positions == '0 || axis.taps == '0 || axis.lanes == '0 ||

@@ -108,7 +108,9 @@ module core #(
   assign busy_o  = scheduled && fault_o == 4'(isa_pkg::FaultNone);
   assign running = busy_o && bad_lines == '0 && !(share_dma_q && dma_req_i);
 
-  compute_check u_check (
+  compute_check #(
+    .OperandBytes(Width / 8)
+  ) u_check (
     .compute_i,
     .bad_o(compute_bad_o)
   );
@@ -503,12 +505,9 @@ module core #(
   end
 
 `ifndef SYNTHESIS
-  always_ff @(posedge clk_i or negedge rst_n) begin
-    if (!rst_n) begin
-    end else begin
-      sums_come_with_their_line : assert (!(busy_o && lines[2]) || sum_valid == '1);
-      lines_end_with_their_step : assert (scheduled || lines == '0);
-    end
+  always @(posedge clk_i) begin
+    if (busy_o && lines[2]) a_sums_come_with_their_line : assert (sum_valid == '1);
+    if (lines != '0) a_lines_end_with_their_step : assert (scheduled);
   end
 `endif
 

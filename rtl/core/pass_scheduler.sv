@@ -215,12 +215,9 @@ module pass_scheduler #(
   assign macs_o = ended_q ? 64'(rows_q) * 64'(cols_q) * 64'(beats_q) : '0;
 
 `ifndef SYNTHESIS
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-    end else begin
-      computes_fit_the_queue : assert (32'(pushed) <= isa_pkg::QueueDepth);
-      steps_do_not_overlap : assert (!(start_i && busy_o));
-    end
+  always @(posedge clk_i) begin
+    if (push_i) a_computes_fit_the_queue : assert (32'(pushed_q) < isa_pkg::QueueDepth);
+    if (start_i) a_steps_do_not_overlap : assert (!busy_o);
   end
 `endif
 

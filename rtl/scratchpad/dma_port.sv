@@ -78,4 +78,10 @@ module dma_port #(
   // A read starts at a whole word.
   assign read_data_o = (32 * OutputLanes)'({2{read_row_i}} >> 32'(first_q) / (32 / Width) * 32);
 
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (request_i) a_access_fits_a_row : assert (32'(bytes_i) <= 4 * RowWords);
+  end
+`endif
+
 endmodule
