@@ -17,6 +17,8 @@ namespace systole {
 namespace {
 
 constexpr Int kMostCycles = 4'000'000;  // of a layer, since DRAMsim3 also steps through idle time
+constexpr Int kLastingCycles = 2'000;
+constexpr double kLargeError = 0.08;
 
 // One channel, whose rows, queues and refresh carry on from move to move.
 class Device {
@@ -75,22 +77,23 @@ Int closed_loop_cycles(const Program& program, const Hardware& hardware, const s
 }
 
 struct Errors {
-  Int layers = 0;
+  Int layers = 0, large = 0;
   double sum = 0, worst = 0;
 
   void add(double error) {
     ++layers;
+    large += std::abs(error) > kLargeError;
     sum += std::abs(error);
     if (std::abs(error) > std::abs(worst)) worst = error;
   }
   void print(std::string_view kind) const {
-    fmt::print("{} {}: mean error {:.2f}%, worst {:+.2f}%\n", layers, kind, 100 * sum / layers,
-               100 * worst);
+    fmt::print("{} {}: mean error {:.2f}%, worst {:+.2f}%, {} over {}%\n", layers, kind,
+               100 * sum / layers, 100 * worst, large, 100 * kLargeError);
   }
 };
 
 void compare(const std::string& ini, const Hardware& hardware, std::span<char*> workloads) {
-  Errors all, memory_bound;
+  Errors all, memory_bound, lasting;
   std::vector<Convolution> seen;
   for (const char* name : workloads) {
     for (const LayerResult& result : map_workload(load_workload(name), hardware).layers) {
@@ -100,6 +103,7 @@ void compare(const std::string& ini, const Hardware& hardware, std::span<char*> 
       const Int reference = closed_loop_cycles(program_of(result, hardware), hardware, ini);
       const double error = 1.0 * counters.cycles / reference - 1;
       all.add(error);
+      if (counters.cycles >= kLastingCycles) lasting.add(error);
       const Int waiting = counters.memory_stall_cycles() - counters.conflict_cycles;
       if (3 * waiting > counters.cycles) memory_bound.add(error);
       fmt::print("  {:18} {:44} {:9} {:9} {:+6.2f}%\n", name, result.layer.name, counters.cycles,
@@ -108,6 +112,7 @@ void compare(const std::string& ini, const Hardware& hardware, std::span<char*> 
   }
   all.print("layers");
   memory_bound.print("of them that wait for DRAM over a third of their time");
+  lasting.print(fmt::format("of them that take {} cycles or more", kLastingCycles));
 }
 
 }  // namespace

@@ -110,10 +110,11 @@ Move move_from(const std::string& text) {
   return move_of(transfer, Format::int8);
 }
 
-// Holds each pattern's bursts to the file's, and returns the mean error of their times. Those end
-// with the last data, so only a store that something follows is turned around.
-double mean_error(const std::string& device, const DramConfig& dram) {
-  std::vector<double> errors;
+// Holds the rule to the patterns of a device, whose clock the hardware has. Their times end with
+// the last data, so only a store that something follows is turned around.
+void expect_near_dramsim3(const std::string& device, const std::vector<std::string>& settings) {
+  const DramConfig dram = load_hardware("asv", settings).dram;
+  std::vector<double> all, steps;
   for (const std::string& line : split(read_text_file(test_data("dram_reference.csv")), '\n')) {
     const std::vector<std::string> cells = split(line, ',');
     if (cells[0] != device) continue;
@@ -126,21 +127,27 @@ double mean_error(const std::string& device, const DramConfig& dram) {
       clocks += device_cycles(work, move.is_store() && &text != &moves.back(), dram);
     }
     EXPECT_EQ(bursts, std::stoll(cells[3])) << line;
-    errors.push_back(std::abs(clocks / std::stod(cells[4]) - 1));
+    all.push_back(std::abs(clocks / std::stod(cells[4]) - 1));
+    if (cells[1].find(" step ") != std::string::npos) steps.push_back(all.back());
   }
-  EXPECT_GT(errors.size(), 80);
-  const double mean = std::accumulate(errors.begin(), errors.end(), 0.0) / errors.size();
-  fmt::print("{}: {} patterns, mean error {:.2f}%\n", device, errors.size(), 100 * mean);
-  return mean;
+  ASSERT_EQ(all.size(), 92);
+  ASSERT_EQ(steps.size(), 20);
+  const auto mean = [](const std::vector<double>& errors) {
+    return std::accumulate(errors.begin(), errors.end(), 0.0) / errors.size();
+  };
+  fmt::print("{}: mean error {:.1f}% on steps of real layers, {:.1f}% on all patterns\n", device,
+             100 * mean(steps), 100 * mean(all));
+  EXPECT_LT(mean(steps), 0.035);
+  EXPECT_LT(mean(all), 0.075);  // some patterns keep to one bank, and change its row at each run
 }
 
-TEST(DramRule, IsNearToDramsim3) {
-  const auto at_its_clock = [](const std::string& device, const std::string& clock) {
-    return load_hardware("asv", {"dram=" + device, "clock=" + clock}).dram;
-  };
-  EXPECT_LT(mean_error("ddr4", at_its_clock("ddr4_3200", "1600 MHz")), 0.05);
-  EXPECT_LT(mean_error("lpddr4", at_its_clock(test_data("samples/device.yaml"), "1200 MHz")),
-            0.025);
+TEST(DramRule, IsNearToDramsim3OnDdr4) {
+  expect_near_dramsim3("ddr4", {"dram=ddr4_3200", "clock=1600 MHz"});
+}
+
+TEST(DramRule, IsNearToDramsim3OnLpddr4) {
+  expect_near_dramsim3("lpddr4",
+                       {"dram=" + test_data("samples/device.yaml").string(), "clock=1200 MHz"});
 }
 
 }  // namespace

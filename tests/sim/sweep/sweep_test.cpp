@@ -163,6 +163,26 @@ TEST_F(Sweeps, RowsHaveTheFiguresOfRun) {
   for (const auto& [name, costs] : rivals) EXPECT_EQ(fronts[name], brute_force_front(costs));
 }
 
+TEST_F(Sweeps, VariesTheDeviceUnderItsOwnKeys) {
+  write("own.yaml", "bandwidth: 1 GB/s\nlatency: 5 ns\nburst: 8 B");
+  write("s.yaml", R"(hardware: tiny.yaml
+workloads: [net.yaml]
+vary:
+  dram.latency: [90 ns]
+  dram: [own.yaml, hbm2]
+)");
+  sweep();
+  const Json rows = table();
+  ASSERT_EQ(rows.size(), 2);
+  for (const Json& row : rows) {
+    const Json run = report("run net.yaml --hw tiny.yaml --set 'dram={latency: 90 ns, base: " +
+                            row["dram"].get<std::string>() + "}'");
+    EXPECT_EQ(run["total"]["cycles"], number(row["cycles"]));
+  }
+  edit("own.yaml", "8 B", "8 B\nbackground_mw: 1");
+  EXPECT_THAT(refusal(), HasSubstr("the hardware has changed"));
+}
+
 TEST_F(Sweeps, ValuesThatDoNotGoTogetherKeepTheirRow) {
   write("s.yaml",
         "workloads: net.yaml\nvary: {array.format: [int8, fp16], output.format: [int32, fp32]}");
