@@ -25,8 +25,11 @@ Macros scratchpad_macros(const Geometry& geometry) {
           1.0 * geometry.bank_rows * geometry.operand_bytes};
 }
 
-constexpr Macros kMoveQueue{1, kQueueDepth* kMoveBytes};
-constexpr Macros kComputeQueue{2, kQueueDepth* kComputeBytes};
+// The RTL queues a move as it is, and a compute as the plans that its units make of it. Those lie
+// side by side, in a two-port queue for this step and the next.
+constexpr double kQueuedMoveBytes = 957 / 8.0, kQueuedComputeBytes = 4000 / 8.0;
+constexpr Macros kMoveQueue{1, kQueueDepth* kQueuedMoveBytes};
+constexpr Macros kComputeQueue{2, 2 * kQueueDepth* kQueuedComputeBytes};
 
 // A figure of a memory, on the power law through the two nearest sizes of the technology's table.
 double sram_figure(const Technology& technology, double bytes, Figure figure) {
@@ -83,8 +86,9 @@ EnergyModel::EnergyModel(const Hardware& hardware)
   const Geometry geometry(hardware);
   read_byte_ = scratchpad_pj(technology, geometry, &Sram::read_pj);
   write_byte_ = scratchpad_pj(technology, geometry, &Sram::write_pj);
-  command_byte_ = macro_pj(technology, kComputeQueue, &Sram::write_pj) +
-                  macro_pj(technology, kComputeQueue, &Sram::read_pj);
+  command_byte_ = kQueuedComputeBytes / kComputeBytes *
+                  (macro_pj(technology, kComputeQueue, &Sram::write_pj) +
+                   macro_pj(technology, kComputeQueue, &Sram::read_pj));
   dram_byte_ = 8 * dram_pj_per_bit(hardware);
 
   const Area parts = area(hardware);

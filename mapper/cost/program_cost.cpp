@@ -30,11 +30,10 @@ Counters program_cost(const Program& program, const Hardware& hardware,
 
     ArrayWork work(hardware.array, geometry, linker.sharing());
     for (const Compute& product : step->computes) work.add(product, real_elements(product));
-    const Int macs_before = counters.issued_macs;
+    const Counters before = counters;
     const Int array_end =
         count_sum(count_sum(start, work.count(counters)), linker.sharing().dma ? accesses : 0);
-    if (listener)
-      listener({index, start, array_end, nullptr, 0, counters.issued_macs - macs_before});
+    if (listener) listener(array_event(index, start, array_end, before, counters));
     counters.cycles = std::max(dma_end, array_end);
   }
   require_uncapped(counters, "the program's");

@@ -25,8 +25,7 @@ std::string_view Roofline::limit(const Counters& counters) const {
 
   // The gap is the busier unit's work beyond the bound, plus the time for which that unit waits.
   using Cause = std::pair<double, std::string_view>;
-  const double array_busy =
-      1.0 * counters.compute_cycles + counters.fill_drain_cycles + counters.conflict_cycles;
+  const double array_busy = 1.0 * counters.working_cycles() + counters.conflict_cycles;
   const double bus_busy = counters.dram_bytes() / hardware_.dram.bandwidth.per_cycle();
   if (bus_busy > array_busy) {
     return std::max(Cause{bus_busy - cycles(), "extra DRAM traffic"},

@@ -28,7 +28,8 @@ struct Counters {
   Int dram_write_bytes = 0;
   Int command_bytes = 0;  // the part of dram_read_bytes that fetches commands
 
-  Int memory_stall_cycles() const { return cycles - compute_cycles - fill_drain_cycles; }
+  Int working_cycles() const { return compute_cycles + fill_drain_cycles; }
+  Int memory_stall_cycles() const { return cycles - working_cycles(); }
   Int dram_bytes() const { return count_sum(dram_read_bytes, dram_write_bytes); }
   Counters& operator+=(const Counters& other);
   bool operator==(const Counters&) const = default;

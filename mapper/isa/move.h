@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 
+#include "mapper/isa/counters.h"
 #include "mapper/isa/transfer.h"
 #include "mapper/workload/operands.h"
 
@@ -94,7 +95,20 @@ struct Event {
   const Move* move = nullptr;  // null: the array
   Int dram_bytes = 0;
   Int macs = 0;
+  Int stalls = 0;  // the array's cycles that are neither compute nor fill and drain
 };
+
+// The array's event of a step, from the counters before and after it.
+inline Event array_event(Int step, Int start, Int end, const Counters& before,
+                         const Counters& after) {
+  return {step,
+          start,
+          end,
+          nullptr,
+          0,
+          after.issued_macs - before.issued_macs,
+          end - start - (after.working_cycles() - before.working_cycles())};
+}
 
 // Hears a step's events once it has ended: the fetch, its moves in order, then the array's work if
 // it has computes. That lasts for the array's own cycles and all that the DMA may take from it. May

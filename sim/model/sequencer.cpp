@@ -53,11 +53,11 @@ void Sequencer::run_steps() {
 }
 
 void Sequencer::run_step() {
-  const Int macs_before = machine_.counters.issued_macs;
+  const Counters before = machine_.counters;
   start_core();
   run_dma();
   while (core_.busy()) wait(core_.finished());
-  if (!machine_.stopped) report_step(machine_.counters.issued_macs - macs_before);
+  if (!machine_.stopped) report_step(before);
 }
 
 void Sequencer::start_core() {
@@ -96,12 +96,13 @@ void Sequencer::run_dma() {
   }
 }
 
-void Sequencer::report_step(Int macs) {
+void Sequencer::report_step(const Counters& before) {
   if (observers_.on_event) {
     for (const Event& event : events_) observers_.on_event(event);
     if (!computes_.empty()) {
-      observers_.on_event({machine_.step, events_.front().start,
-                           core_.finished_at() + machine_.dma_accesses, nullptr, 0, macs});
+      observers_.on_event(array_event(machine_.step, events_.front().start,
+                                      core_.finished_at() + machine_.dma_accesses, before,
+                                      machine_.counters));
     }
   }
   if (observers_.on_step) observers_.on_step(machine_.step, machine_.scratchpad.contents());

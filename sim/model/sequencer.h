@@ -29,7 +29,7 @@ class Sequencer : public sc_core::sc_module {
   void run_step();
   void start_core();
   void run_dma();
-  void report_step(Int macs);
+  void report_step(const Counters& before);
 
   Machine& machine_;
   Dma& dma_;

@@ -12,8 +12,8 @@ namespace {
 
 constexpr int kVersion = 1;
 
-enum class Track { layers, dma, array };
-constexpr auto names(Track) { return name_list("layers", "dma", "array"); }
+enum class Track { layers, dma, array, stalls };
+constexpr auto names(Track) { return name_list("layers", "dma", "array", "stalls"); }
 
 class TimelineTrace : public EventTrace {
  public:
@@ -44,7 +44,10 @@ class TimelineTrace : public EventTrace {
       slice(Track::dma, kMoveNames[static_cast<int>(event.move->cargo)], event.start, event.end,
             fmt::format(R"(,"step":{},"dram_bytes":{})", event.step, event.dram_bytes));
     } else {
-      slice(Track::array, R"("compute")", event.start, event.end,
+      const Int work_start = event.start + event.stalls;
+      slice(Track::stalls, R"("start and conflicts")", event.start, work_start,
+            fmt::format(R"(,"step":{})", event.step));
+      slice(Track::array, R"("compute")", work_start, event.end,
             fmt::format(R"(,"step":{},"macs":{})", event.step, event.macs));
     }
   }

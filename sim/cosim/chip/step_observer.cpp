@@ -67,8 +67,8 @@ ChipStep StepObserver::end(const Counters& now, Int saturated) {
   if (array_cycles_ > 0) {
     // The array is busy from the step's second cycle. Its event includes all that the DMA may take.
     const Int cycles = 1 + array_cycles_ + (shares_dma_ ? accesses_after_ : 0);
-    step_.events.push_back({index_, at_start_.cycles, at_start_.cycles + cycles, nullptr, 0,
-                            now.issued_macs - at_start_.issued_macs});
+    step_.events.push_back(
+        array_event(index_, at_start_.cycles, at_start_.cycles + cycles, at_start_, now));
   }
   step_.counters = now;
   step_.saturated = saturated;

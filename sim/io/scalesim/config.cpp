@@ -32,10 +32,11 @@ constexpr std::pair<std::string_view, std::string_view> kUnmodelled[] = {
     {"UseRamulatorTrace", "DRAM timing from a Ramulator trace"}};
 
 // SCALE-Sim's machine has one-byte words, passes that do not overlap, and a memory without latency
-// or bursts. It has no clock or technology, so those are asv's.
+// or bursts. Each half of its three double-buffered SRAMs is a bank. It has no clock or technology,
+// so those are asv's.
 constexpr std::pair<const char*, const char*> kFixed[] = {
     {"clock", "1 GHz"},        {"array.format", "int8"},     {"array.overlap", "false"},
-    {"scratchpad.banks", "3"}, {"dram.latency", "0 cycles"}, {"dram.burst", "1 B"},
+    {"scratchpad.banks", "6"}, {"dram.latency", "0 cycles"}, {"dram.burst", "1 B"},
     {"technology", "45nm"}};
 
 class Config {

@@ -116,19 +116,33 @@ TEST_F(CommandLine, ReportsFiguresThatAddUp) {
 // The example of docs/metrics.md.
 TEST_F(CommandLine, ReportsTheEnergyWorkedOutByHand) {
   write("fc.yaml", "layers: [{name: fc, op: linear, m: 6, k: 4, n: 3, bias: true}]");
-  const Json json = report("run fc.yaml --hw tiny.yaml --set 'scratchpad.size=8 KiB'");
+  const Json json = report("run fc.yaml --hw tiny.yaml --set 'scratchpad.size=160 KiB'");
   const Json& layer = json["layers"][0];
-  ASSERT_EQ(layer["cycles"], 10 + 48 / 4 + 6 + 12 + 10 + 20 / 4);  // load, compute, store
-  const double array_mm2 = 16 * (282 + 137 + 64 * 4.3) / 1e6;
+  const double cycles = layer["cycles"], commands = 3 * 32 + 4 * 128 + 320;
+  ASSERT_EQ(layer["command_bytes"], commands);
+  // On the power law from 8 to 32 KiB, and from there to 256 KiB.
+  const auto small = [](double bytes, double low, double high) {
+    return low * std::pow(high / low, std::log(bytes / 8192) / std::log(4));
+  };
+  const auto bank = [](double low, double high) {
+    return low * std::pow(high / low, std::log(5) / std::log(8));
+  };
+  const auto macros = [&](double low, double high) {
+    return 2 * 20 * low + small(1914, low, high) + 2 * small(16000, low, high);
+  };
+  const double logic_mm2 = (16 * (282 + 137 + 64 * 4.3) + 4 * (2 * 137 + 96 * 4.3)) / 1e6;
   const std::map<std::string, double> expected{
       {"mac", 72 * (0.2 + 0.1)},
       {"registers", ((24 + 12) * 4 * 8 + 72 * 32) * 0.0031},
-      {"scratchpad_read", (24 + 12 + 3 * 18 * 4) * 6.1 / 8},
-      {"scratchpad_write", (24 + 12 + 12 + 18 * 4) * 7.9 / 8},
+      {"scratchpad_read", (24 + 12 + 3 * 18 * 4) * bank(17.0, 44.7) / 8},
+      {"scratchpad_write", (24 + 12 + 12 + 18 * 4) * bank(15.4, 38.5) / 8},
       {"accumulate", 18 * 0.1},
       {"output_stage", 2 * 18 * 0.1},
-      {"dram", (48 + 20) * 8 * 20.3},
-      {"leakage", (0.0022 + array_mm2 * 4.7) * layer["cycles"].get<double>()}};
+      {"dram", (commands + 48 + 20) * 8 * 20.3},
+      {"leakage", (macros(0.0022, 0.0082) + logic_mm2 * 4.7) * cycles},
+      {"command_queues",
+       commands * 4000 / 2560 * (small(16000, 6.1, 17.0) + small(16000, 7.9, 15.4)) / 8},
+      {"dram_background", 0}};
   double total = 0;
   for (const auto& [part, picojoules] : expected) {
     EXPECT_NEAR(layer["energy_breakdown_pj"][part], picojoules, 1e-9) << part;
@@ -137,7 +151,7 @@ TEST_F(CommandLine, ReportsTheEnergyWorkedOutByHand) {
   EXPECT_NEAR(layer["energy_pj"], total, 1e-9);
   EXPECT_NEAR(layer["tops_per_watt"], 2 * 72 / total, 1e-12);
   EXPECT_NEAR(layer["power_w"], 1e-3 * total / layer["cycles"].get<double>(), 1e-12);
-  EXPECT_NEAR(json["area_mm2"], array_mm2 + 0.026, 1e-12);
+  EXPECT_NEAR(json["area_mm2"], logic_mm2 + macros(0.026, 0.095), 1e-12);
 }
 
 TEST_F(CommandLine, VerifiesOnAllEngines) {

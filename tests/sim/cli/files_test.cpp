@@ -78,12 +78,8 @@ TEST_F(CommandLine, SavesMappingsAndOutputs) {
 }
 
 TEST_F(CommandLine, WritesTracesWhoseTotalsAreTheReports) {
-  const std::string run =
-      "run net.yaml --hw tiny.yaml --set scratchpad.banks=6 --set 'scratchpad.size=6 KiB' "
-      "--trace timeline --trace dram ";
-  const Json json = report(run + "--out o");
-  const Json& total = json["total"];
-  for (const Json& layer : json["layers"]) ASSERT_EQ(layer["scratchpad_sharing"], Json::array());
+  const std::string run = "run net.yaml --hw tiny.yaml --trace timeline --trace dram ";
+  const Json total = report(run + "--out o")["total"];
 
   std::map<std::string, Int> sums;
   const Json timeline = Json::parse(read("o/timeline.json"));
@@ -97,8 +93,8 @@ TEST_F(CommandLine, WritesTracesWhoseTotalsAreTheReports) {
     sums["macs"] += args.value("macs", 0);
   }
   EXPECT_EQ(total["cycles"], sums["layers"]);
-  EXPECT_EQ(total["cycle_breakdown"]["memory_stall"],
-            sums["layers"] - sums["array"] + total["counters"]["conflict_cycles"].get<Int>());
+  EXPECT_EQ(total["cycle_breakdown"]["memory_stall"], sums["layers"] - sums["array"]);
+  EXPECT_LT(total["counters"]["conflict_cycles"], sums["stalls"]);
   EXPECT_EQ(total["command_bytes"], sums["commands"]);
   EXPECT_EQ(total["issued_macs"], sums["macs"]);
   EXPECT_EQ(total["dram_read_bytes"], sums["read"]);

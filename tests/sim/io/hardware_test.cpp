@@ -306,8 +306,8 @@ TEST_F(MappingFile, LimitsEachLayerAndAllAliases) {
 
 TEST_F(MappingFile, RefusesBadEdits) {
   const std::string clean = sample("mapping.yaml");
-  expect_refusals({{replaced(clean, "version: 1", "version: 2"), "reads mappings of version 1"},
-                   {"layers: [{novel: 1}]\nversion: 2", "reads mappings of version 1"},
+  expect_refusals({{replaced(clean, "version: 1", "version: 3"), "mappings of versions 1 to 2"},
+                   {"layers: [{novel: 1}]\nversion: 3", "mappings of versions 1 to 2"},
                    {replaced(clean, "w: 2", "w: 0"), "m.yaml:5: w: is 0"},
                    {replaced(clean, "filters", "filter"), "did you mean 'filters'?"},
                    {replaced(clean, "shared", "share"), "did you mean 'shared'?"},

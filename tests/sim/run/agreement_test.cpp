@@ -108,13 +108,13 @@ TEST(LongAgreement, AnalyticTransactionAndCycle) {
 }
 
 // An event, with its move by value.
-using Heard = std::tuple<Int, Int, Int, std::optional<Move>, Int, Int>;
+using Heard = std::tuple<Int, Int, Int, std::optional<Move>, Int, Int, Int>;
 
 EventListener record_in(std::vector<Heard>& events) {
   return [&events](const Event& event) {
     events.emplace_back(event.step, event.start, event.end,
                         event.move ? std::optional(*event.move) : std::nullopt, event.dram_bytes,
-                        event.macs);
+                        event.macs, event.stalls);
   };
 }
 

@@ -27,7 +27,7 @@ vary:
   array.rows: [2, 4, 16]
   array.dataflow: [ws, os]
   scratchpad.size: [2 B, 512 B, 2 KiB]
-constraints: {area_mm2: {max: 0.03}}
+constraints: {area_mm2: {max: 0.14}}
 )";
 
 // Long enough to be stored in several parts.
@@ -37,7 +37,7 @@ vary:
   array.rows: {from: 1, to: 24}
   array.cols: {from: 1, to: 24}
   scratchpad.size: {from: 2 B, to: 4 KiB, step: 256 B}
-constraints: {area_mm2: {max: 0.05}}
+constraints: {area_mm2: {max: 0.17}}
 )";
 
 class Sweeps : public CommandLine {
@@ -150,9 +150,9 @@ TEST_F(Sweeps, RowsHaveTheFiguresOfRun) {
       EXPECT_EQ(number(row[key]), json["total"][key]) << key;
     }
     EXPECT_EQ(number(row["area_mm2"]), json["area_mm2"]);
-    const bool fits = json["area_mm2"] <= 0.03;
+    const bool fits = json["area_mm2"] <= 0.14;
     EXPECT_EQ(at("status"), fits ? "ok" : "excluded");
-    EXPECT_EQ(at("reason"), fits ? "" : "area_mm2 is above 0.03");
+    EXPECT_EQ(at("reason"), fits ? "" : "area_mm2 is above 0.14");
     if (!fits) continue;
     rivals[at("workload")].push_back(
         {number(row["cycles"]), number(row["energy_pj"]), number(row["area_mm2"])});
@@ -311,14 +311,14 @@ TEST_F(Sweeps, CommandsOnOneFolderTakeTurns) {
 
 TEST_F(Sweeps, RefusesTheResultsOfOtherInputs) {
   write("tech.yaml", read(source_ / "configs/technology/45nm.yaml"));
-  edit("tiny.yaml", "name:", "technology: tech.yaml\nname:");
+  edit("tiny.yaml", "45nm", "tech.yaml");
   sweep("--out o --shard 1/2");
   sweep();
   succeed("cp -r o before");
 
   const std::vector<std::array<std::string, 4>> changes{
       {"s.yaml", "[2, 4, 16]", "[2, 4, 8]", "the sweep"},
-      {"s.yaml", "max: 0.03", "max: 0.04", "the sweep"},
+      {"s.yaml", "max: 0.14", "max: 0.15", "the sweep"},
       {"s.yaml", "vary:", "pareto: cycles\nvary:", "the sweep"},
       {"net.yaml", "padding: 1, bias: true", "padding: 1", "the workload 'net'"},
       {"tiny.yaml", "10 cycles", "11 cycles", "the hardware"},
