@@ -20,7 +20,7 @@ module compute_check #(
   always_comb begin
     bad_o = compute.tag != 8'(isa_pkg::ComputeTag) || compute.repeats == '0 ||
         compute.groups == '0 || compute.channels == '0 || compute.filters == '0 ||
-        ((compute.input_address | compute.weight_address) & 37'(OperandBytes - 1)) != '0 ||
+        ((compute.input_address | compute.weight_address) & (37'(OperandBytes) - 1'b1)) != '0 ||
         (compute.output_address & 37'd3) != '0;
     for (int a = 0; a < core_pkg::Axes; a++) begin
       axis = axes[a*AxisBits+:AxisBits];
