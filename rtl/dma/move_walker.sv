@@ -21,7 +21,6 @@ module move_walker (
   // verilator lint_off UNUSEDSIGNAL
   isa_pkg::move_t move;
   // verilator lint_on UNUSEDSIGNAL
-  logic [Loops*isa_pkg::LoopBits-1:0] loops;
   logic [36:0] left_q;  // of the run
   logic [12:0] room;    // in the unit
   logic [Loops-1:0] at_last_turn;
@@ -30,25 +29,33 @@ module move_walker (
   logic [37:0] next_address;
 
   assign move = move_i;
-  assign loops = move.loop_items;
   assign room = (13'd1 << unit_log_i) - (dram_address_o[12:0] & ~('1 << unit_log_i));
   assign ends_run_o = left_q <= 37'(room);
   assign bytes_o = ends_run_o ? left_q[12:0] : room;
   assign ends_move_o = ends_run_o && &at_last_turn;
 
   for (genvar i = 0; i < Loops; i++) begin : g_loop
-    isa_pkg::loop_t loop;
+    logic [36:0] count, stride;
+    logic [43:0] dram_stride;
     logic [36:0] turn_q;  // from 1
     logic [47:0] dram_start_q;
     logic [37:0] start_q;
     logic inner_end, turns;
 
-    assign loop = loops[i*isa_pkg::LoopBits+:isa_pkg::LoopBits];
-    assign at_last_turn[i] = turn_q == loop.count;
+    move_loop #(
+      .Index(i)
+    ) u_loop (
+      .move_i,
+      .count_o      (count),
+      .dram_stride_o(dram_stride),
+      .stride_o     (stride)
+    );
+
+    assign at_last_turn[i] = turn_q == count;
     assign inner_end = ~at_last_turn >> (i + 1) == '0;
     assign turns = inner_end && !at_last_turn[i];
-    assign dram_offers[i*64+:64] = turns ? {16'b0, dram_start_q + 48'(loop.dram_stride)} : '0;
-    assign offers[i*64+:64] = turns ? {26'b0, start_q + 38'(loop.stride)} : '0;
+    assign dram_offers[i*64+:64] = turns ? {16'b0, dram_start_q + 48'(dram_stride)} : '0;
+    assign offers[i*64+:64] = turns ? {26'b0, start_q + 38'(stride)} : '0;
 
     always_ff @(posedge clk_i) begin
       if (start_i) begin

@@ -16,7 +16,6 @@ module command_check #(
   isa_pkg::header_t header;
   isa_pkg::move_t move;
   // verilator lint_on UNUSEDSIGNAL
-  logic [Loops*isa_pkg::LoopBits-1:0] loops;
   logic [Loops-1:0] bad_loop;
   logic [1:0] in_dram, in_tile;  // the bits of an address that would point inside an element
   logic stores;
@@ -29,18 +28,27 @@ module command_check #(
                             isa_pkg::ComputeBytes * 32'(header.computes);
 
   assign move = command_i;
-  assign loops = move.loop_items;
   assign stores = move.cargo == output_pkg::StoreCargo;
   assign in_dram = stores ? ~(2'b11 << output_pkg::size_log(move.format)) : InOperand;
   assign in_tile = stores ? 2'b11 : InOperand;
 
   for (genvar i = 0; i < Loops; i++) begin : g_loop
     // verilator lint_off UNUSEDSIGNAL
-    isa_pkg::loop_t loop;
+    logic [36:0] count, stride;
+    logic [43:0] dram_stride;
     // verilator lint_on UNUSEDSIGNAL
-    assign loop = loops[i*isa_pkg::LoopBits+:isa_pkg::LoopBits];
-    assign bad_loop[i] = loop.count == '0 ||
-        ((2'(loop.dram_stride) & in_dram) | (2'(loop.stride) & in_tile)) != '0;
+
+    move_loop #(
+      .Index(i)
+    ) u_loop (
+      .move_i       (command_i),
+      .count_o      (count),
+      .dram_stride_o(dram_stride),
+      .stride_o     (stride)
+    );
+
+    assign bad_loop[i] = count == '0 ||
+        ((2'(dram_stride) & in_dram) | (2'(stride) & in_tile)) != '0;
   end
 
   assign bad_move_o = move.tag != 8'(isa_pkg::MoveTag) || move.run_bytes == '0 || bad_loop != '0 ||

@@ -10,7 +10,7 @@
 #include "sim/cosim/verilated_array.h"
 #include "sim/os/output_file.h"
 #include "tests/sim/cosim/changed_rtl.h"
-#include "tests/support/matrix_product.h"
+#include "tests/sim/cosim/ticks.h"
 
 namespace systole {
 namespace {
@@ -30,8 +30,7 @@ Int cycles_on(const ArrayFactory& engine, const ArrayConfig& array = kArray) {
   return simulate(product.image(), product.hardware, engine).counters.cycles;
 }
 
-// 2 cycles of loads, 2 beats, 6 of fill and drain, and the store.
-constexpr Int kCycles = 11;
+Int right_cycles(const ArrayConfig& array = kArray) { return cycles_on(cycle_engine(), array); }
 
 std::string text_of(const fs::path& path) {
   return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
@@ -61,8 +60,8 @@ TEST(Build, HappensOnceAndAgainAfterAnyChange) {
     EXPECT_THAT(notice, HasSubstr("Building the 2x2 ws int16 RTL"));
     ++builds;
   };
-  EXPECT_EQ(cycles_on(rtl_engine(kArray, options)), kCycles);
-  EXPECT_EQ(cycles_on(rtl_engine(kArray, options)), kCycles);
+  EXPECT_EQ(cycles_on(rtl_engine(kArray, options)), right_cycles());
+  EXPECT_EQ(cycles_on(rtl_engine(kArray, options)), right_cycles());
   EXPECT_EQ(builds, 1);
 
   // Verilator's run-time library is there too, and the next build would link it.
@@ -70,7 +69,7 @@ TEST(Build, HappensOnceAndAgainAfterAnyChange) {
     if (file.path().extension() == ".o") fs::resize_file(file, 100);
   }
   rtl.replace("mac.sv", "Latency - 1;", "Latency + 1;");
-  EXPECT_EQ(cycles_on(rtl_engine(kArray, options)), kCycles + 2);
+  EXPECT_EQ(cycles_on(rtl_engine(kArray, options)), right_cycles() + 2);
   EXPECT_EQ(builds, 2);
 }
 
@@ -159,14 +158,14 @@ TEST(Build, DoesNotTakeStatisticsForAWarning) {
 
 TEST(Build, ServesForkedChildren) {
   const ArrayFactory engine = rtl_engine(kArray, {});
-  EXPECT_EQ(cycles_on(engine), kCycles);
-  in_children(2, [&] { return cycles_on(engine) == kCycles; });
+  EXPECT_EQ(cycles_on(engine), right_cycles());
+  in_children(2, [&] { return cycles_on(engine) == right_cycles(); });
 }
 
 TEST(Build, GivesArraysThatOutliveEachOther) {
   const ArrayMaker make_array = verilated_arrays(kArray, {});
   const std::unique_ptr<Array> first = make_array(kArray);
-  EXPECT_EQ(cycles_on(clocked_engine(make_array)), kCycles);
+  EXPECT_EQ(cycles_on(clocked_engine(make_array)), right_cycles());
   EXPECT_THAT(first->tick(ArrayInputs(kArray), {}).valid, ElementsAre(0, 0));
 }
 
@@ -224,10 +223,11 @@ TEST(Build, KeepsTheRtlFromEndingTheProcessOrPrintingIntoTheReport) {
       "systolic_array.sv", "endmodule",
       "always @(posedge clk_i) if (beat_i) begin $display(\"hello\"); $stop; end endmodule");
   const ArrayFactory engine = rtl_engine(kArray, rtl.options());
+  const Int first_beat = tick_cycles({kArray, 2, 2, 2}).at(kArray.rows);
   testing::internal::CaptureStdout();
   EXPECT_THAT(
       [&] { cycles_on(engine); },
-      ThrowsMessage<CheckError>(AllOf(HasSubstr("cycle 4"), HasSubstr("systolic_array.sv:"))));
+      ThrowsMessage<CheckError>(AllOf(HasSubstr(fmt::format("cycle {},", first_beat)), HasSubstr("systolic_array.sv:"))));
   EXPECT_THAT(testing::internal::GetCapturedStdout(), IsEmpty());
 }
 
@@ -251,19 +251,21 @@ TEST(Waves, FollowEachOtherAndReachAMismatch) {
   RtlOptions options = rtl.options();
   options.waves = rtl.folder / "out/waves.vcd";
   const ArrayConfig array{5, 13};
+  const std::vector<Int> ticks = tick_cycles({array, 2, 2, 2});
+  const Int first_beat = ticks.at(5), first_sums = ticks.at(23), length = ticks.back() + 2;
   {
     const ArrayFactory engine = rtl_engine(array, options);
-    EXPECT_EQ(cycles_on(engine, array), 32);
+    EXPECT_EQ(cycles_on(engine, array), right_cycles(array) + 1);
     cycles_on(engine, array);
     const std::string vcd = text_of(*options.waves);
-    EXPECT_THAT(rises_of("beat_i", vcd), ElementsAre(7, 31 + 7));
+    EXPECT_THAT(rises_of("beat_i", vcd), ElementsAre(first_beat, length + first_beat));
     EXPECT_THAT(vcd, AllOf(HasSubstr("stationary_q"), Not(HasSubstr("g_row[1]"))));
   }
 
   options.lockstep = true;
   const ArrayFactory engine = rtl_engine(array, options);
-  EXPECT_THAT([&] { cycles_on(engine, array); }, ThrowsMessage<CheckError>(HasSubstr("cycle 25")));
-  EXPECT_EQ(rises_of("clk_i", text_of(*options.waves)).back(), 25 + 8);
+  EXPECT_THAT([&] { cycles_on(engine, array); }, ThrowsMessage<CheckError>(HasSubstr(fmt::format("cycle {},", first_sums))));
+  EXPECT_EQ(rises_of("clk_i", text_of(*options.waves)).back(), first_sums + 8);
 
   options.waves = rtl.folder;
   refuses(array, options, HasSubstr("cannot be written"));

@@ -14,7 +14,7 @@
 #include "sim/model/clocked/cycle_engine.h"
 #include "sim/os/process.h"
 #include "tests/sim/cosim/changed_rtl.h"
-#include "tests/support/matrix_product.h"
+#include "tests/sim/cosim/ticks.h"
 
 namespace systole {
 namespace {
@@ -199,20 +199,25 @@ TEST(LongFloatMac, EqualsFmafOnTwentyMillionTriples) {
 // A 3 x K by K x 3 product runs twice on a 3x3 array. All is zero but for the inputs of M = 2 and
 // the weights of N = 1, so a wrong value shows first in the third line of sums, in column 1.
 //
-// The first round starts in cycle 2. Under ws, 3 cycles load the weights, and the beats of cycles
-// 5, 6 and 7 give their lines 6 cycles later: in 11, 12 and 13. Under os, the swap is in cycle 4,
-// the lines come in 10, 11 and 12, and those of the second round 11 cycles later.
+// Under ws, 3 ticks load the weights, and the beats of ticks 3, 4 and 5 give their lines 6 ticks
+// later: in 9, 10 and 11. Under os, the swap is in tick 2, the lines come in 8, 9 and 10, and those
+// of the second round 11 ticks later.
+struct Place {
+  Int tick;
+  std::string text;
+};
 struct Fault {
   std::string name;
   Dataflow dataflow;
   Format format;
   std::string file, from, to;
   std::vector<double> inputs, weights;
-  std::string place, finding;
+  Place place;
+  std::string finding;
 };
 
-const std::string kThirdSum = "cycle 13, in round 0: sum_o, column 1:";
-const std::string kFirstValid = "cycle 11, in round 0: sum_valid_o, column 0:";
+const Place kThirdSum{11, "in round 0: sum_o, column 1:"};
+const Place kFirstValid{9, "in round 0: sum_valid_o, column 0:"};
 const std::string kNotValid = "expected 1, actual 0: a timing fault";
 
 // clang-format off
@@ -220,7 +225,7 @@ const std::vector<Fault> kFaults{
     {"UnsignedOperand", ws, int8, "mac.sv", "signed'(a_i", "unsigned'(a_i", {-1}, {2},
      kThirdSum, "expected -2 (0xfffffffe), actual 510 (0x000001fe): a value fault"},
     {"SubtractsProducts", is, int8, "mac.sv", "SumWidth] +\n", "SumWidth] -\n", {3}, {2},
-     "cycle 12, in round 0: sum_o, column 2:", "actual -6 (0xfffffffa): a value fault"},
+     {10, "in round 0: sum_o, column 2:"}, "actual -6 (0xfffffffa): a value fault"},
     {"NarrowerAccumulator", ws, int16, "array_pkg.sv", "SumWidth = 32", "SumWidth = 31",
      {-32768}, {-32768}, kThirdSum, "actual -1073741824 (0xc0000000): a value fault"},
     {"RoundsTiesAway", ws, bf16, "float_pkg.sv", "(kept[28] ||", "(1'b1 ||", {1, 0x1p-24}, {1, 1},
@@ -232,26 +237,26 @@ const std::vector<Fault> kFaults{
      "'0, field != '0 ? fraction : 23'b0, 24'b0}", {0x1p-24}, {1},
      kThirdSum, "(0x33800000), actual 0 (0x00000000): a value fault"},
     {"InfinityTimesZero", ws, fp16, "float_pkg.sv", "(a_infinite && b == '0)", "1'b0",
-     {HUGE_VAL}, {1}, "cycle 13, in round 0: sum_o, column 0:", "actual inf (0x7f800000): a value"},
+     {HUGE_VAL}, {1}, {11, "in round 0: sum_o, column 0:"}, "actual inf (0x7f800000): a value"},
     // Operand registers have no reset, so the very first sums take in their random bits.
     {"TakesInvalidOperands", os, int8, "pe_row.sv", "row_valid_q & factor_valid", "'1", {1, 2}, {1, 1},
-     "cycle 10, in round 0: sum_o, column 1, row 2: expected 0 (0x00000000)", "a value fault"},
+     {8, "in round 0: sum_o, column 1, row 2: expected 0 (0x00000000)"}, "a value fault"},
     {"KeepsTheLastSum", os, int16, "pe_row.sv", "stationary_d[c*SumWidth+:SumWidth] = '0;", "", {3}, {2},
-     "cycle 23, in round 1: sum_o, column 1, row 0:", "a value fault"},
+     {21, "in round 1: sum_o, column 1, row 0:"}, "a value fault"},
     {"OneMorePipelineStage", ws, int8, "mac.sv", "Latency - 1;", "Latency;", {3}, {2},
      kFirstValid, kNotValid + " (it rises 1 cycle late)"},
     {"StageWithoutItsTag", ws, int8, "mac.sv", ".Cycles(Stages)", ".Cycles(Stages + 1)", {3, 0, 0}, {2, 0, 0},
      kThirdSum, "expected 6 (0x00000006), actual 0 (0x00000000)"},
     {"RowsLackTheirSkew", ws, int8, "systolic_array.sv", "(left[", "(row_i[", {0, 3}, {0, 2},
-     "cycle 12, in round 0: sum_o, column 1:", "a timing fault (the right sums come 1 cycle early)"},
+     {10, "in round 0: sum_o, column 1:"}, "a timing fault (the right sums come 1 cycle early)"},
     {"SumsDeskewedTooLong", ws, int8, "skew.sv", ".Cycles(Cycles)", ".Cycles(Cycles + Reversed)", {3}, {2},
      kThirdSum, "a timing fault (the right sums come 1 cycle late)"},
     {"ColumnDeskewedTooShort", ws, int8, "skew.sv", "Lanes - 1 - i :", "Lanes - 1 - i - (i == 1) :", {3}, {2},
-     "cycle 10, in round 0: sum_valid_o, column 1:", "expected 0, actual 1: a timing fault"},
+     {8, "in round 0: sum_valid_o, column 1:"}, "expected 0, actual 1: a timing fault"},
     {"NeverValid", ws, int8, "pe_row.sv", "sum_valid_i & late_tag", "'0", {3}, {2},
      kFirstValid, kNotValid + " (it stays low"},
     {"DelaysLackTheirReset", ws, int8, "delay.sv", "if (!rst_ni)", "if (1'b0)", {3}, {2},
-     "cycle 2, in round 0: sum_valid_o", "expected 0, actual 1"},
+     {0, "in round 0: sum_valid_o"}, "expected 0, actual 1"},
 };
 // clang-format on
 
@@ -277,8 +282,10 @@ const Fault& fault_named(const std::string& name) {
 
 TEST(PlantedFaults, AreEachCaughtInTheirFirstCycle) {
   for (const Fault& fault : kFaults) {
+    const std::string place = fmt::format(
+        "cycle {}, {}", tick_cycles(product_for(fault)).at(fault.place.tick), fault.place.text);
     EXPECT_THAT([&] { run_with(fault, true); },
-                ThrowsMessage<CheckError>(AllOf(HasSubstr(fault.place), HasSubstr(fault.finding))))
+                ThrowsMessage<CheckError>(AllOf(HasSubstr(place), HasSubstr(fault.finding))))
         << fault.name;
   }
 }
