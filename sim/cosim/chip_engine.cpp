@@ -68,7 +68,10 @@ std::optional<std::string> ChipEngine::first_difference(Image image, Int cycle_l
               {.cycle_limit = cycle_limit, .scratchpad = scratchpad});
     const auto compare = [&](const StepState& expected) {
       const std::optional<ChipStep> step = chip.next_step();
-      if (!step) throw Found{};
+      if (!step) {
+        difference = fmt::format("it ends before step {}", expected.step);
+        throw Found{};
+      }
       const StepState actual{expected.step, step->counters, step->saturated, scratchpad,
                              chip_image.memory};
       difference = step_difference({events, expected}, {step->events, actual},
@@ -81,8 +84,8 @@ std::optional<std::string> ChipEngine::first_difference(Image image, Int cycle_l
                       {[&](const Event& event) { events.push_back(event); }, compare});
   } catch (const Found&) {
     return difference;
-  } catch (const CheckError&) {
-    // One that stops a run names its own step.
+  } catch (const CheckError& stop) {
+    return stop.what();
   }
   return std::nullopt;
 }

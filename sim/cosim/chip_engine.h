@@ -21,7 +21,7 @@ class ChipEngine {
                       const ChipOptions& options = {}) const;
 
   // Runs an image beside the `transaction` engine, as far as the first step in which their cycles,
-  // counters or memories differ, and names the step and the unit.
+  // counters or memories differ, or one of them stops, and names the step and the unit.
   std::optional<std::string> first_difference(Image image, Int cycle_limit = kMaxCount) const;
 
   // For a host of your own.

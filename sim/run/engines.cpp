@@ -154,7 +154,7 @@ Trial Engines::run_all(const Job& job) const {
 void Engines::locate(EngineResult& failed, const Job& job) const {
   const auto place = chip_->first_difference(assemble(job.program, hardware_, job.operands),
                                              cycle_limit(job.expected));
-  if (place) failed.failure += "; " + *place;
+  if (place && !failed.failure.ends_with(*place)) failed.failure += "; " + *place;
 }
 
 Simulation Engines::simulate_on(Engine engine, const Job& job, Image& image) const {

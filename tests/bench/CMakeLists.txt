@@ -4,7 +4,7 @@ function(systole_bench name)
   target_link_libraries(bench_${name} PRIVATE ${ARGN})
 endfunction()
 
-systole_bench(rtl systole::cosim systole::test_support)
+systole_bench(rtl systole::cosim systole::io systole::run systole::test_support)
 systole_bench(search systole::search systole::test_support)
 systole_bench(import systole::io systole::run onnx)
 systole_bench(sgemm dnnl)

@@ -1,11 +1,17 @@
 // Times the first build of a 24x24 array in each format, and the rtl engine beside its bare array.
+// Then the same for whole chips, on layers as they are mapped.
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <chrono>
 
+#include "sim/cosim/chip_engine.h"
 #include "sim/cosim/verilated_array.h"
+#include "sim/io/hardware_file.h"
+#include "sim/io/workload_file.h"
+#include "sim/run/generate.h"
+#include "sim/run/run.h"
 #include "tests/support/matrix_product.h"
 
 namespace systole {
@@ -43,14 +49,22 @@ struct Recorder : Array {
   std::vector<ArrayInputs>& tape;
 };
 
-void measure(const ArrayConfig& config) {
-  // An empty cache each time, so that every build includes Verilator's run-time library.
-  const RtlOptions options{.cache_dir = std::filesystem::temp_directory_path() /
-                                        fmt::format("systole-bench-{}", getpid())};
-  ArrayMaker make_array;
+// An empty cache each time, so that every build includes Verilator's run-time library.
+const RtlOptions kOptions{.cache_dir = std::filesystem::temp_directory_path() /
+                                       fmt::format("systole-bench-{}", getpid())};
+
+// The seconds on the clock, and those of the CPU.
+template <typename Build>
+std::string time_build(Build build) {
   const auto start = std::chrono::steady_clock::now();
-  const double build = cpu_seconds_of([&] { make_array = verilated_arrays(config, options); });
+  const double cpu = cpu_seconds_of(build);
   const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+  return fmt::format("{:9.1f} {:9.1f}", waited.count(), cpu);
+}
+
+void measure(const ArrayConfig& config) {
+  ArrayMaker make_array;
+  const std::string build = time_build([&] { make_array = verilated_arrays(config, kOptions); });
 
   const Int side = is_integer(config.format) ? 384 : 192;
   MatrixProduct product(config, side, side, side);
@@ -61,7 +75,7 @@ void measure(const ArrayConfig& config) {
   std::vector<ArrayInputs> tape;
   run(clocked_engine([&](auto&) { return std::make_unique<Recorder>(make_array(config), tape); }));
 
-  const ArrayFactory engine = rtl_engine(config, options);
+  const ArrayFactory engine = rtl_engine(config, kOptions);
   const std::unique_ptr<Array> array = make_array(config);
   double whole = 1e9;
   double bare = 1e9;
@@ -71,12 +85,34 @@ void measure(const ArrayConfig& config) {
                       for (const ArrayInputs& inputs : tape) array->tick(inputs, {});
                     }));
   }
-  std::filesystem::remove_all(*options.cache_dir);
+  std::filesystem::remove_all(*kOptions.cache_dir);
 
   const auto cycles = static_cast<double>(tape.size());
-  fmt::print("{} {:5} {:9.1f} {:9.1f} {:13.0f} {:14.0f} {:6.2f}\n", name_of(config.dataflow),
-             name_of(config.format), waited.count(), build, cycles / whole, cycles / bare,
+  fmt::print("{} {:5} {} {:13.0f} {:14.0f} {:6.2f}\n", name_of(config.dataflow),
+             name_of(config.format), build, cycles / whole, cycles / bare,
              bare / whole);
+}
+
+// On all of DCGAN, and on its slowest layer.
+void measure_chip(const std::string& name) {
+  const Hardware hardware = load_hardware(name);
+  std::optional<ChipEngine> chip;
+  const std::string build = time_build([&] { chip.emplace(hardware, kOptions); });
+  std::filesystem::remove_all(*kOptions.cache_dir);
+
+  double cycles = 0, seconds = 0, slowest = 1e9;
+  for (LayerResult& result : map_workload(load_workload("dcgan"), hardware).layers) {
+    const LayerData data = layer_data(result.layer, hardware, 1);
+    result.finish = data.finish;
+    Image image = assemble(program_of(result, hardware), hardware, data.operands);
+    double counted = 0;
+    const double taken = cpu_seconds_of(
+        [&] { counted = static_cast<double>(chip->simulate(image).counters.cycles); });
+    cycles += counted;
+    seconds += taken;
+    slowest = std::min(slowest, counted / taken);
+  }
+  fmt::print("{:8} {} {:13.0f} {:14.0f}\n", name, build, cycles / seconds, slowest);
 }
 
 }  // namespace
@@ -90,4 +126,6 @@ int main() {
        {std::pair{ws, int8}, {ws, int16}, {os, int16}, {is, fp16}, {ws, bf16}, {os, fp32}}) {
     systole::measure({24, 24, dataflow, format});
   }
+  fmt::print("\nchip      build, s    CPU, s      cycles/s  slowest layer\n");
+  for (const char* name : {"edge", "asv"}) systole::measure_chip(name);
 }

@@ -8,6 +8,7 @@
 #include "mapper/workload/error.h"
 #include "sim/cosim/cache.h"
 #include "sim/cosim/verilated_array.h"
+#include "sim/model/clocked/cycle_engine.h"
 #include "sim/os/output_file.h"
 #include "tests/sim/cosim/changed_rtl.h"
 #include "tests/sim/cosim/ticks.h"

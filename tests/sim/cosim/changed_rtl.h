@@ -1,10 +1,11 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include "sim/cosim/rtl_engine.h"
-#include "sim/cosim/sources.h"
+#include "sim/cosim/verilate.h"
+#include "sim/os/process.h"
 
 namespace systole {
 
@@ -22,6 +23,25 @@ class ChangedRtl {
   }
   void write(const std::string& file, const std::string& text) const {
     write_sources({{file, text}}, folder);
+  }
+
+  // Puts Yosys's netlist in the place of a top level. Yosys might read the sources otherwise than
+  // Verilator does.
+  void synthesize(const Design& design) const {
+    std::string settings;
+    std::string declarations;
+    for (const auto& [name, value] : design.parameters) {
+      settings += fmt::format(" -chparam {} {}", name, value);
+      declarations += fmt::format("parameter {} = 0; ", name);
+    }
+    const std::string script = fmt::format(
+        "read_verilog -sv -defer {0}; hierarchy -top {1} {2}; synth -flatten -noalumacc -noshare "
+        "-run :fine; opt_clean -purge; rename -top {1}; write_verilog -noattr /dev/stdout",
+        fmt::join(compile_order(sources_, "."), " "), design.top, settings);
+    auto [succeeded, netlist, errors] =
+        Process({"yosys", "-qq", "-p", script}, {.needed_by = "this test", .folder = folder}).wait();
+    ASSERT_TRUE(succeeded) << errors;
+    write(design.top + ".sv", netlist.insert(netlist.rfind("endmodule"), declarations));
   }
 
   RtlOptions options(bool lockstep = false) const {

@@ -7,7 +7,6 @@
 #include "sim/model/transaction/transaction_engine.h"
 #include "tests/sim/cosim/changed_rtl.h"
 #include "tests/sim/cosim/chips.h"
-#include "tests/support/matrix_product.h"
 
 namespace systole {
 namespace {
@@ -28,13 +27,6 @@ RawImage copying(const Move& load = kLoad, const Move& store = kStore) {
   RawImage image({{}, {load}, {store}, {}});
   std::fill_n(image.memory.begin(), RawImage::kDataBytes, std::byte{1});
   return image;
-}
-
-Image product_image(const Hardware& hardware) {
-  MatrixProduct product(hardware.array, 9, 7, 5);
-  product.randomize(1);
-  product.hardware = hardware;
-  return product.image();
 }
 
 class ChipTest : public testing::Test {

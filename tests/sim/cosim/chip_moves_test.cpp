@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "sim/model/transaction/transaction_engine.h"
+#include "tests/sim/cosim/changed_rtl.h"
 #include "tests/sim/cosim/chips.h"
 #include "tests/support/random_case.h"
 
@@ -70,8 +71,8 @@ Image any_image(RandomCase& random, Format format) {
   return image;
 }
 
-void expect_moves_as_the_model(const Hardware& hardware, Range seeds) {
-  const ChipEngine chip(hardware, {});
+void expect_moves_as_the_model(const Hardware& hardware, Range seeds, const RtlOptions& rtl = {}) {
+  const ChipEngine chip(hardware, rtl);
   Int saturated = 0;
   for (Int seed = seeds.begin; seed < seeds.end; ++seed) {
     SCOPED_TRACE(seed);
@@ -102,6 +103,16 @@ TEST(LongChipMoves, AreTheModelsInCyclesAndBits) {
       chip_hardware({1, 1, Dataflow::ws, Format::int8}, banked(9000, 2), {{1, 1}, 0, 1});
   for (const Hardware& hardware : {integer_chip(), float_chip(), wide_bus_chip(), widest, narrowest}) {
     expect_moves_as_the_model(hardware, {100, 300});
+  }
+}
+
+TEST(LongSynthesis, GivesChipsThatRunAsTheModelDoes) {
+  for (const Hardware& hardware : {integer_chip(), float_chip()}) {
+    const ChangedRtl rtl;
+    rtl.synthesize(chip_design(hardware));
+    expect_moves_as_the_model(hardware, {0, 4}, rtl.options());
+    EXPECT_EQ(ChipEngine(hardware, rtl.options()).first_difference(product_image(hardware)),
+              std::nullopt);
   }
 }
 

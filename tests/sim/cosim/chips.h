@@ -3,6 +3,7 @@
 #include "mapper/isa/encoding.h"
 #include "sim/cosim/chip_engine.h"
 #include "tests/support/hardware.h"
+#include "tests/support/matrix_product.h"
 
 namespace systole {
 
@@ -37,6 +38,13 @@ inline Hardware float_chip() {
 inline Hardware wide_bus_chip() {
   return chip_hardware({14, 2, Dataflow::is, Format::int16, false}, banked(20'000, 3),
                        {{64, 1}, 0, 1}, 8);
+}
+
+inline Image product_image(const Hardware& hardware) {
+  MatrixProduct product(hardware.array, 9, 7, 5);
+  product.randomize(1);
+  product.hardware = hardware;
+  return product.image();
 }
 
 // An image that is written by hand: `kDataBytes` of data, as much for outputs, and then the blocks.

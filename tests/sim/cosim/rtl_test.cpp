@@ -9,10 +9,8 @@
 
 #include "mapper/workload/error.h"
 #include "sim/cosim/lockstep.h"
-#include "sim/cosim/verilate.h"
 #include "sim/cosim/verilated_array.h"
 #include "sim/model/clocked/cycle_engine.h"
-#include "sim/os/process.h"
 #include "tests/sim/cosim/changed_rtl.h"
 #include "tests/sim/cosim/ticks.h"
 
@@ -87,7 +85,6 @@ void expect_lockstep(const ArrayConfig& config, const RtlOptions& options) {
 
 TEST_P(NamedArray, KeepsStepOnRandomInputs) { expect_lockstep(GetParam(), {}); }
 
-// Yosys might read the sources otherwise than Verilator does, so its netlist is simulated too.
 TEST(LongSynthesis, GivesNetlistsThatKeepStep) {
   for (const ArrayConfig& config : {ArrayConfig{2, 3, ws, int8, true, 2},
                                     {3, 2, os, int16, true, 1},
@@ -95,22 +92,7 @@ TEST(LongSynthesis, GivesNetlistsThatKeepStep) {
                                     {2, 1, os, bf16, true, 3},
                                     {2, 2, os, fp32, true, 2}}) {
     const ChangedRtl rtl;
-    std::string settings;
-    std::string declarations;
-    for (const auto& [name, value] : rtl_parameters(config)) {
-      settings += fmt::format(" -chparam {} {}", name, value);
-      declarations += fmt::format("parameter {} = 0; ", name);
-    }
-    const std::string script = fmt::format(
-        "read_verilog -sv -defer {}; hierarchy -top systolic_array {}; synth -flatten -noalumacc "
-        "-run :fine; "
-        "rename -top systolic_array; write_verilog -noattr /dev/stdout",
-        fmt::join(compile_order(rtl_sources(rtl.folder), "."), " "), settings);
-    auto [succeeded, netlist, errors] =
-        Process({"yosys", "-qq", "-p", script}, {.needed_by = "this test", .folder = rtl.folder})
-            .wait();
-    ASSERT_TRUE(succeeded) << errors;
-    rtl.write("systolic_array.sv", netlist.insert(netlist.rfind("endmodule"), declarations));
+    rtl.synthesize(array_design(config));
     expect_lockstep(config, rtl.options());
   }
 }
