@@ -79,20 +79,24 @@ std::string rerun_line(const Arguments& arguments, const Layer& layer, Engine en
                      shell_word(literal_glob(layer.name)));
 }
 
-void print_failure(const Arguments& arguments, const Layer& layer, const EngineResult& run,
-                   std::optional<Lowering> lowering,
+void print_failure(const Arguments& arguments, const Layer& layer,
+                   const std::vector<EngineResult>& runs, std::optional<Lowering> lowering,
                    const std::optional<std::filesystem::path>& waves) {
-  if (run.check != Check::failed) return;
-  print_message("check failed",
-                fmt::format("layer '{}'{} on {}: {}", printable(layer.name),
-                            lowering ? fmt::format(" as {}", name_of(*lowering)) : "",
-                            name_of(run.engine), run.failure));
-  if (!runs_rtl(run.engine)) return;
+  std::optional<Engine> to_debug;  // a fault in the array fails the chip too
+  for (const EngineResult& run : runs) {
+    if (run.check != Check::failed) continue;
+    print_message("check failed",
+                  fmt::format("layer '{}'{} on {}: {}", printable(layer.name),
+                              lowering ? fmt::format(" as {}", name_of(*lowering)) : "",
+                              name_of(run.engine), run.failure));
+    if (runs_rtl(run.engine) && !to_debug) to_debug = run.engine;
+  }
+  if (!to_debug) return;
   // Those of `verify` are the array's.
-  const bool has_waves = waves && (run.engine == Engine::rtl || arguments.has(option::kEngine));
+  const bool has_waves = waves && (to_debug == Engine::rtl || arguments.has(option::kEngine));
   if (has_waves && !lowering) return print_message("note", "the waveform is in " + waves->string());
   print_message("note", "to run just this layer again, with a waveform:\n" +
-                            rerun_line(arguments, layer, run.engine, lowering));
+                            rerun_line(arguments, layer, *to_debug, lowering));
 }
 
 }  // namespace
@@ -159,13 +163,11 @@ void Job::write_files(const Report& report) const {
 void Job::print_failures(const Results& results) const {
   const auto waves = destinations_.trace(Trace::waves);
   for (const LayerResult& result : results.layers) {
-    for (const EngineResult& run : result.engines)
-      print_failure(arguments_, result.layer, run, {}, waves);
+    print_failure(arguments_, result.layer, result.engines, {}, waves);
     for (const Alternative& other : result.alternatives) {
       // The other layers ran only once.
       if (!result.layer.conv.transposed) break;
-      for (const EngineResult& run : other.engines)
-        print_failure(arguments_, result.layer, run, other.lowering, waves);
+      print_failure(arguments_, result.layer, other.engines, other.lowering, waves);
     }
   }
 }

@@ -163,6 +163,7 @@ TEST_F(CommandLine, VerifiesOnAllEngines) {
     EXPECT_EQ(engines["rtl"]["check"], "passed");
     EXPECT_EQ(engines["rtl"]["cycles"], layer["cycles"]);
     EXPECT_EQ(engines["cycle"], engines["rtl"]);
+    EXPECT_EQ(engines["chip"], engines["rtl"]);
     EXPECT_EQ(engines["transaction"], engines["rtl"]);
   }
   EXPECT_THAT(systole("verify net.yaml --hw tiny.yaml").out,
@@ -294,6 +295,36 @@ TEST_F(CommandLine, GivesACommandThatRerunsAnRtlFailureWithWaves) {
     EXPECT_THAT(read("systole-waves/waves.vcd"), HasSubstr("$enddefinitions"));
   }
   EXPECT_EQ(index, hostile_names_.size());
+}
+
+TEST_F(CommandLine, NamesTheStepAndUnitOfAChipFailureAndRerunsItWithWaves) {
+  std::filesystem::copy(source_ / "rtl", folder_ / "mine", std::filesystem::copy_options::recursive);
+  ASSERT_EQ(shell("sed -i 's/data |= data_i/data |= data_i << 1/' mine/dma/write_channel.sv").status, 0);
+  const Exit failed = systole("verify net.yaml --hw tiny.yaml --layers qk --rtl-dir mine");
+  ASSERT_EQ(failed.status, 1) << failed.err;
+  EXPECT_THAT(failed.err, HasSubstr("layer 'qk' on chip: "));
+  EXPECT_THAT(failed.err, testing::ContainsRegex("in step [0-9]+, in the output stage's store"));
+  const Exit again = shell(split_lines(failed.err).back());
+  EXPECT_EQ(again.status, 1) << again.err;
+  EXPECT_THAT(read("systole-waves/waves.vcd"), HasSubstr("u_write_channel"));
+}
+
+TEST_F(CommandLine, VerifiesWithoutTheChipWhereItCannotRun) {
+  std::filesystem::create_directory(folder_ / "array");
+  for (const std::string file :
+       {"array_pkg", "delay", "float_pkg", "mac", "pe_row", "skew", "systolic_array"}) {
+    std::filesystem::copy(source_ / "rtl" / (file + ".sv"), folder_ / "array");
+  }
+  for (const auto& [words, cause] : {std::pair{"--rtl-dir array", "array has no systole.sv"},
+                                     {"--set 'scratchpad.size=1 GiB'", "bytes of scratchpad"}}) {
+    const std::string job = fmt::format("net.yaml --hw tiny.yaml {}", words);
+    const Exit verified = systole("verify " + job), refused = systole("run --engine chip " + job);
+    EXPECT_EQ(verified.status, 0) << verified.err;
+    EXPECT_THAT(verified.out, HasSubstr("All four engines"));
+    EXPECT_THAT(verified.err, HasSubstr("verify skips the chip engine"));
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr(cause));
+  }
 }
 
 // Runs a command on a terminal, and types Ctrl-C once it shows the time left.

@@ -18,7 +18,7 @@ using testing::Not;
 using testing::StartsWith;
 using testing::UnorderedElementsAre;
 
-constexpr std::array kEngines{"analytic", "transaction", "cycle", "rtl"};
+constexpr std::array kEngines{"analytic", "transaction", "cycle", "rtl", "chip"};
 
 std::string schema_errors(const nlohmann::json& schema_json, const nlohmann::json& document) {
   using Adapter = valijson::adapters::NlohmannJsonAdapter;
