@@ -12,6 +12,9 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Machine& machine, Dma&
   SC_METHOD(launch);
   sensitive << started_;
   dont_initialize();
+  SC_METHOD(report);
+  sensitive << step_ended_;
+  dont_initialize();
 }
 
 void Sequencer::start(Int address, Int bytes, const sc_core::sc_time& delay) {
@@ -25,7 +28,7 @@ void Sequencer::start(Int address, Int bytes, const sc_core::sc_time& delay) {
 // A memory may wait, so a program needs a thread. It ends with the program, because SystemC cannot
 // dispose of one that is suspended.
 void Sequencer::launch() {
-  constexpr int kStackBytes = 1 << 20;  // observers and the memory run on it
+  constexpr int kStackBytes = 1 << 20;  // the memory runs on it too
   sc_core::sc_spawn_options options;
   options.set_stack_size(kStackBytes);
   sc_core::sc_spawn([this] { run_program(); }, sc_core::sc_gen_unique_name("program"), &options);
@@ -53,11 +56,13 @@ void Sequencer::run_steps() {
 }
 
 void Sequencer::run_step() {
-  const Counters before = machine_.counters;
+  before_step_ = machine_.counters;
   start_core();
   run_dma();
   while (core_.busy()) wait(core_.finished());
-  if (!machine_.stopped) report_step(before);
+  if (machine_.stopped) return;
+  step_ended_.notify();
+  wait(reported_);
 }
 
 void Sequencer::start_core() {
@@ -96,12 +101,18 @@ void Sequencer::run_dma() {
   }
 }
 
-void Sequencer::report_step(const Counters& before) {
+// A method, so that observers run on the main stack.
+void Sequencer::report() {
+  machine_.guard([this] { tell_observers(); });
+  reported_.notify();
+}
+
+void Sequencer::tell_observers() {
   if (observers_.on_event) {
     for (const Event& event : events_) observers_.on_event(event);
     if (!computes_.empty()) {
       observers_.on_event(array_event(machine_.step, events_.front().start,
-                                      core_.finished_at() + machine_.dma_accesses, before,
+                                      core_.finished_at() + machine_.dma_accesses, before_step_,
                                       machine_.counters));
     }
   }

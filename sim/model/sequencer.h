@@ -29,20 +29,22 @@ class Sequencer : public sc_core::sc_module {
   void run_step();
   void start_core();
   void run_dma();
-  void report_step(const Counters& before);
+  void report();
+  void tell_observers();
 
   Machine& machine_;
   Dma& dma_;
   Core& core_;
   Observers observers_;
-  sc_core::sc_event started_, finished_;
+  sc_core::sc_event started_, step_ended_, reported_, finished_;
   bool busy_ = false, done_ = false;
 
   Block block_;  // the last that was fetched
   Move fetch_;
   std::vector<std::byte> fetched_;
   std::vector<Compute> computes_;  // which the core has
-  std::vector<Event> events_;      // of the step, on the DMA
+  Counters before_step_;
+  std::vector<Event> events_;  // of the step, on the DMA
 };
 
 }  // namespace systole

@@ -9,6 +9,15 @@
 // The SystemC library refers to this entry point, though only a platform starts there.
 [[gnu::weak]] int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }
 
+#ifdef __SANITIZE_ADDRESS__
+// SystemC 2.3.4 tells ASan when it switches to a thread's stack, but not when that thread ends.
+// Told nothing, ASan keeps to the main stack, which is where exceptions are thrown.
+extern "C" {
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void**, const void*, std::size_t) {}
+[[gnu::weak]] void __sanitizer_finish_switch_fiber(void*, const void**, std::size_t*) {}
+}
+#endif
+
 namespace systole {
 namespace {
 
