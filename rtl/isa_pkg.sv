@@ -40,10 +40,10 @@ package isa_pkg;
     logic [36:0] run_bytes;
     logic [36:0] address;
     logic [47:0] dram_address;
-    logic [1:0] cargo;
+    logic [2:0] cargo;
     logic [7:0] tag;
   } move_t;
-  localparam int unsigned MoveBits = 957;
+  localparam int unsigned MoveBits = 958;
   localparam int unsigned MoveBytes = 'h80;
   localparam int unsigned MoveTag = 'hd2;
 

@@ -7,12 +7,17 @@
 namespace systole {
 
 Int DmaCost::overhead(Cargo cargo) const {
+  if (cargo == Cargo::zeros) return kZerosCycles;
   if (cargo == Cargo::commands) return dram_.latency + kFetchCycles;
   return dram_.latency + (cargo == Cargo::output ? kStoreCycles : kLoadCycles);
 }
 
 DmaCost::Cost DmaCost::operator()(const Move& move) const {
   if (move.cargo == Cargo::commands) return fetch(move.run_bytes);
+  if (move.cargo == Cargo::zeros) {
+    const Int writes = units_touched(move, geometry_.output_lanes * kSumBytes);
+    return {overhead(move.cargo) + writes, writes, 0};
+  }
   Int accesses =
       units_touched(move, move.is_store() ? output_unit(move.rule.format) : geometry_.bus_bytes);
   if (move.is_store() && move.bias_count > 0) {

@@ -3,7 +3,7 @@
 #include "mapper/cost/round_tree.h"
 
 #include "mapper/cost/dma_cost.h"
-#include "mapper/isa/linker.h"
+#include "mapper/isa/encoding.h"
 
 namespace systole {
 
@@ -40,7 +40,7 @@ Int RoundTree::work() const {
 }
 
 bool RoundTree::fits_queues() const {
-  return most_computes_ <= kQueueDepth && 1 + 3 * most_pieces_ <= kQueueDepth;
+  return most_computes_ <= kQueueDepth && 1 + 4 * most_pieces_ <= kQueueDepth;
 }
 
 RoundTree::Node& RoundTree::nest(SomeSeries series, Int times) {
@@ -153,44 +153,35 @@ void RoundTree::add_sub_kernels(Node& all, const Node& once, const Series& serie
   }
 }
 
-// The rounds over the input channels, with the bias before them and the store after.
+// The rounds over the input channels, with any zeros and bias before them and the store after.
 RoundTree::Node& RoundTree::output_tile(Int times) {
   const Int size = mapping_.tile.channels;
   shape_.channels = size;
   if (size == conv_.channels) {
-    Node& only = round(true, times);
-    load_bias_and_store(only, times);
+    Node& only = round(times);
+    open_and_store(only, times);
     return only;
   }
   Node& all = nodes_.emplace_back();
   Int done = 0;
   const auto add = [&](Int channels, Int count) {
     shape_.channels = channels;
-    all.turns.push_back({&round(done == 0, times * count), count, Shift().plus(per_channel_, done),
+    all.turns.push_back({&round(times * count), count, Shift().plus(per_channel_, done),
                          Shift().plus(per_channel_, channels)});
     done += channels * count;
   };
-  const auto overwritten = [&](const Piece& piece) {
-    return layer_.reaches_each_output_once(piece.kernel);
-  };
-  if (!std::ranges::all_of(*block_, overwritten)) add(size, 1);
-  for_each_length(conv_.channels - done, size, add);
-  load_bias_and_store(all, times);
+  for_each_length(conv_.channels, size, add);
+  open_and_store(all, times);
   return all;
 }
 
-RoundTree::Node& RoundTree::round(bool new_sums, Int times) {
+RoundTree::Node& RoundTree::round(Int times) {
   Node& node = nodes_.emplace_back();
   ArrayWork work(hardware_.array, geometry_, sharing_);
   const TileLayout input = layouts_.input(shape_);
   for (const Piece& piece : *block_) {
     const PieceTiles tiles{input, layouts_.weight(shape_, piece), layouts_.output(shape_, piece)};
     if (tiles.output.span == 0) continue;
-    if (new_sums && !layer_.reaches_each_output_once(piece.kernel)) {
-      work.add(zeros_for(emptying(0, tiles.output.span), hardware_.array),
-               {0, 0, tiles.output.span});
-      ++node.computes;
-    }
     if (piece.kernel) {
       add_products(work, node, layer_.class_of(*piece.kernel), piece, tiles, 1);
       continue;
@@ -268,11 +259,12 @@ void RoundTree::load_weights(Node& node, Int times) {
   }
 }
 
-void RoundTree::load_bias_and_store(Node& node, Int times) {
+void RoundTree::open_and_store(Node& node, Int times) {
   for (const Piece& piece : *block_) {
     const TileLayout tile = layouts_.output(shape_, piece);
     Transfer box =
         layer_.output_box({0, shape_.groups}, piece.kernel, from_zero(tile.extents), piece.filters);
+    if (!layer_.reaches_each_output_once(piece.kernel)) add_move(node, zeros_for(tile), times);
     if (conv_.bias) {
       const Transfer bias = layer_.bias_box({0, shape_.groups}, piece.filters);
       add_move(node, bias, times);

@@ -70,14 +70,14 @@ class RoundTree {
   Node& over_blocks(SomeSeries series, Int times, const Body& body);
   void add_sub_kernels(Node& all, const Node& once, const Series& series) const;
   Node& output_tile(Int times);
-  Node& round(bool new_sums, Int times);
+  Node& round(Int times);
   void add_products(ArrayWork& work, Node& round, const LoweredLayer::KernelClass& kernel,
                     const Piece& piece, const PieceTiles& tiles, Int times);
 
   void add_move(Node& node, const Transfer& box, Int times);
   void load_input(Node& node, Int times);
   void load_weights(Node& node, Int times);
-  void load_bias_and_store(Node& node, Int times);
+  void open_and_store(Node& node, Int times);
 
   const Schedule& schedule_;
   const LoweredLayer& layer_ = schedule_.layer();

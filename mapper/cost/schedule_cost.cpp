@@ -71,7 +71,7 @@ class Timer {
 
   Traffic traffic(const Move& move, Shift at, bool recurs) {
     const Int shift =
-        std::array{at.input, at.weight, Int{0}, at.output}[static_cast<int>(move.cargo)];
+        std::array{at.input, at.weight, Int{0}, at.output, Int{0}}[static_cast<int>(move.cargo)];
     if (!recurs) return traffic(move, shift);
     const auto [found, is_new] = moves_.try_emplace({&move, shift, 0, 0});
     if (is_new) found->second = traffic(move, shift);

@@ -8,6 +8,7 @@ namespace systole {
 constexpr Int kFetchCycles = 4;
 constexpr Int kLoadCycles = 4;
 constexpr Int kStoreCycles = 6;
+constexpr Int kZerosCycles = 2;
 constexpr Int kArrayCycles = 9;
 
 }  // namespace systole

@@ -59,7 +59,9 @@ template <typename Visit>
 void visit_fields(Move& move, Visit& visit) {
   using namespace field;
   tag(kMoveTag, visit);
-  visit({"cargo", 2, "0 to 2 load inputs, weights or a bias; 3 stores outputs"}, move.cargo);
+  visit(
+      {"cargo", 3, "0 to 2 load inputs, weights or a bias; 3 stores outputs; 4 writes zeros", 0, 4},
+      move.cargo);
   visit({"dram_address", kDramAddress, "of the first run"}, move.dram_address);
   visit({"address", kAddress, "of the first run in the scratchpad"}, move.address);
   visit({"run_bytes", kAddress, "of each run in DRAM", 1}, move.run_bytes);

@@ -58,7 +58,8 @@ class Assembler {
   // A tensor lies in its region only if a load looks for it there.
   void place_tensor(const Move& move) {
     const auto index = static_cast<int>(move.cargo);
-    if (move.is_store() || move.dram_address >= image_.output.begin || placed_[index]) return;
+    if (move.cargo > Cargo::bias || move.dram_address >= image_.output.begin || placed_[index])
+      return;
     placed_[index] = true;
     std::ranges::copy(tensors_[index]->bytes(), from(linker_.base(Region{index})).begin());
   }

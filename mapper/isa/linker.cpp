@@ -1,6 +1,7 @@
 #include "mapper/isa/linker.h"
 
 #include <numeric>
+#include <utility>
 
 #include "mapper/hardware/geometry.h"
 
@@ -15,18 +16,18 @@ bool reaches_each_sum_once(const Compute& command) {
          });
 }
 
-// The products that stand for a compute.
-void add_products(const Compute& command, const ArrayConfig& array,
-                  std::vector<Compute>& products) {
-  const bool empties = !command.accumulate && !command.overwrite;
-  const bool overwrites = command.overwrite || (empties && reaches_each_sum_once(command));
-  if (empties && !overwrites && command.output_pixels() > 0) {
-    products.push_back(zeros_for(command, array));
+Transfer zeros_for(const Compute& command) {
+  const Pitches pitches = command.output_pitches();
+  Transfer zeros;
+  zeros.region = Region::output;
+  zeros.zeros = true;
+  zeros.address = command.output.address;
+  for (int axis = 0; axis < kAxes; ++axis) {
+    zeros.dims.push_back({command.axes[axis].output.extent, 0, pitches.axes[axis]});
   }
-  if (command.macs() == 0) return;
-  Compute& product = products.emplace_back(command);
-  product.overwrite = overwrites;
-  product.accumulate = !overwrites;
+  zeros.dims.push_back({command.repeats * command.groups, 0, pitches.group});
+  zeros.dims.push_back({command.filters, 0, 1});
+  return zeros;
 }
 
 template <typename Command>
@@ -37,31 +38,6 @@ std::vector<Command> queueful(const std::vector<Command>& commands, Int first) {
 }
 
 }  // namespace
-
-// A dense tile is taken as rows as wide as the array.
-Compute zeros_for(const Compute& command, const ArrayConfig& array) {
-  const Int groups = command.repeats * command.groups;
-  const Int sums = command.output_pixels() * groups * command.filters;
-  Compute zeros{
-      .axes = {}, .input = {0, 0, 0}, .output = {command.output.address}, .overwrite = true};
-  for (ComputeAxis& axis : zeros.axes) axis.input.extent = axis.weight.extent = 0;
-  if (sums == command.output_span()) {
-    ComputeAxis& flat = zeros.axes.back();
-    const bool wide_m = placement(array.dataflow).cols == Dimension::m;
-    (wide_m ? flat.positions : flat.lanes) = std::min(sums, array.cols);
-    (wide_m ? flat.lanes : flat.positions) = ceil_div(sums, array.cols);
-    (wide_m ? flat.output.per_lane : flat.output.per_position) = array.cols;
-    flat.output.extent = sums;
-    return zeros;
-  }
-  for (int axis = 0; axis < kAxes; ++axis) {
-    zeros.axes[axis].positions = zeros.axes[axis].output.extent = command.axes[axis].output.extent;
-  }
-  zeros.repeats = groups;
-  zeros.filters = command.filters;
-  zeros.output = command.output;
-  return zeros;
-}
 
 Linker::Linker(const Program& program, const Hardware& hardware)
     : program_(program),
@@ -84,15 +60,28 @@ Int Linker::allocate(Int bytes, Int alignment) {
 }
 
 bool Linker::has_steps() {
-  Step step;
-  if (!waiting_.empty() || !read_(step)) return !waiting_.empty();
-  std::vector<Compute> products;
-  for (const Compute& command : step.computes) add_products(command, array_, products);
-  const Int commands = std::max({std::ssize(step.transfers), std::ssize(products), Int{1}});
-  for (Int first = 0; first < commands; first += kQueueDepth) {
-    waiting_.push_back({queueful(step.transfers, first), queueful(products, first)});
+  Step given;
+  if (!waiting_.empty() || !read_(given)) return !waiting_.empty();
+  Step step{std::move(given.transfers), {}};
+  for (Compute command : given.computes) {
+    const bool empties = !command.accumulate && !command.overwrite;
+    command.overwrite |= empties && reaches_each_sum_once(command);
+    command.accumulate = !command.overwrite;
+    if (empties && !command.overwrite && command.output_pixels() > 0) {
+      if (!step.computes.empty()) enqueue(std::exchange(step, {}));
+      enqueue({{zeros_for(command)}, {}});
+    }
+    if (command.macs() > 0) step.computes.push_back(command);
   }
+  enqueue(step);
   return true;
+}
+
+void Linker::enqueue(const Step& step) {
+  const Int commands = std::max({std::ssize(step.transfers), std::ssize(step.computes), Int{1}});
+  for (Int first = 0; first < commands; first += kQueueDepth) {
+    waiting_.push_back({queueful(step.transfers, first), queueful(step.computes, first)});
+  }
 }
 
 const LinkedStep* Linker::next() {

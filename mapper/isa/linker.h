@@ -23,12 +23,10 @@ struct LinkedStep {
   std::vector<Packed> newly_packed;
 };
 
-// The product, of nothing but padding, that overwrites a command's output tile with zeros.
-Compute zeros_for(const Compute& command, const ArrayConfig& array);
-
 // Turns a valid program's steps into the machine's, and gives everything its place in DRAM: the
 // four regions on pages of their own from address 0, and then blocks and packed boxes as they are
-// first needed. A step that the queues cannot hold is cut into several.
+// first needed. A step that the queues cannot hold is cut into several, and so is one in which a
+// compute must wait for its tile to be emptied.
 class Linker {
  public:
   Linker(const Program& program, const Hardware& hardware);
@@ -42,6 +40,7 @@ class Linker {
 
  private:
   bool has_steps();
+  void enqueue(const Step& step);
   Int allocate(Int bytes, Int alignment);
   void add_move(const Transfer& transfer);
 

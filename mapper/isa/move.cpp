@@ -28,6 +28,16 @@ Int Move::runs() const {
 }
 
 Move move_of(const Transfer& transfer, Format format, Int base) {
+  if (transfer.zeros) {
+    Transfer sums = transfer;
+    sums.zeros = false;
+    sums.packed = true;
+    Move move = move_of(sums, Format::int32);
+    move.cargo = Cargo::zeros;
+    move.rule = {};
+    for (Move::Loop& loop : move.loops) loop.dram_stride = 0;
+    return move;
+  }
   const Int width = bytes_of(format), tile_width = transfer.is_store() ? kSumBytes : width;
   Move move{.cargo = static_cast<Cargo>(transfer.region),
             .dram_address = base + (transfer.packed ? 0 : transfer.offset * width),

@@ -10,8 +10,10 @@
 namespace systole {
 
 // What a move carries. The first four are the regions.
-enum class Cargo { input, weight, bias, output, commands };
-constexpr auto names(Cargo) { return name_list("input", "weight", "bias", "output", "commands"); }
+enum class Cargo { input, weight, bias, output, zeros, commands };
+constexpr auto names(Cargo) {
+  return name_list("input", "weight", "bias", "output", "zeros", "commands");
+}
 
 // A transfer as the DMA takes it, with real addresses: runs of bytes that are consecutive both in
 // DRAM and in the scratchpad. In the scratchpad, a store's elements are sums of 4 bytes.
@@ -58,6 +60,7 @@ struct Move {
   // Calls visit(DRAM address) for each aligned burst that the device moves, in order.
   template <typename Visit>
   void for_each_burst(Int burst, Visit visit) const {
+    if (cargo == Cargo::zeros) return;
     Int previous = -1;
     for_each_run([&](Int first, Int /*in_scratchpad*/) {
       for (Int at = first - first % burst; at < first + run_bytes; at += burst) {

@@ -24,7 +24,7 @@ Sharing sharing_of(const Program& program, const Hardware& hardware) {
       add(weights, command.weight_address, command.weight_span() * geometry.operand_bytes);
     }
     for (const Transfer& transfer : step.transfers) {
-      const bool wide = transfer.is_store() || transfer.region == Region::bias;
+      const bool wide = transfer.region >= Region::bias;
       add(moved, transfer.address, transfer.span() * (wide ? kSumBytes : geometry.operand_bytes));
       if (transfer.bias) add(moved, transfer.bias->address, transfer.bias->count * kSumBytes);
     }

@@ -39,8 +39,9 @@ struct Transfer {
   Int address = 0;           // bytes
   bool packed = false;       // a constant's box is packed offline into one run of its own
   std::optional<Bias> bias;  // stores only
+  bool zeros = false;  // in the region `output`: it only empties the tile's sums, and uses no DRAM
 
-  bool is_store() const { return region == Region::output; }
+  bool is_store() const { return region == Region::output && !zeros; }
   Int elements() const;
   Dims pitched_dims() const;  // with no pitch left at 0
   Int span() const;           // the elements from the tile's address to its last one

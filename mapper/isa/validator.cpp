@@ -86,7 +86,8 @@ class Validator {
   }
 
   void check(const Transfer& transfer) {
-    const Int width = bytes_of(program_.format(transfer.region, hardware_.array));
+    const Int width =
+        transfer.zeros ? kSumBytes : bytes_of(program_.format(transfer.region, hardware_.array));
     require_well_formed(transfer, program_, width);
     if (transfer.is_store()) return check_store(transfer);
     const Bytes bytes = inside("load", transfer.address, transfer.span() * width);
@@ -95,7 +96,9 @@ class Validator {
     require_apart(bytes, in_step_.sums);
     written_ += bytes;
     if (hardware_.scratchpad.partition) {
-      (transfer.region == Region::input ? ever_.input : ever_.weight) += bytes;
+      (transfer.zeros                     ? ever_.sums
+       : transfer.region == Region::input ? ever_.input
+                                          : ever_.weight) += bytes;
     }
   }
 

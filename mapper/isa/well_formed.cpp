@@ -138,8 +138,12 @@ void require_well_formed(const Transfer& transfer, const Program& program, Int w
     elements *= dim.extent;
     last += (dim.extent - 1.0) * dim.stride;
   }
-  require_within("the offset", transfer.offset, 0, size - 1);
-  require_within("the last element", last, 0, size - 1);
+  if (!transfer.zeros) {
+    require_within("the offset", transfer.offset, 0, size - 1);
+    require_within("the last element", last, 0, size - 1);
+  } else if (transfer.region != Region::output || transfer.packed) {
+    throw InputError("only sums are emptied");
+  }
   require_within("the number of elements", elements, 1, kMaxScratchpadBytes);
   require_address("the address", transfer.address, transfer.is_store() ? kSumBytes : width);
   double inner = 1;

@@ -39,12 +39,12 @@ void lay_on(const PieceTiles& tiles, const Piece& piece, Int channels, Compute& 
   command.set_pitches(tiles.input.pitches, tiles.weight.pitches, tiles.output.pitches);
 }
 
-Compute emptying(Int address, Int sums) {
-  Compute command;
-  command.axes.back().taps = 0;
-  command.axes.back().output.extent = sums;
-  command.output.address = address;
-  return command;
+Transfer zeros_for(const TileLayout& sums) {
+  Transfer zeros;
+  zeros.region = Region::output;
+  zeros.dims = {{sums.span}};
+  zeros.zeros = true;
+  return zeros;
 }
 
 RoundEmitter::RoundEmitter(const Schedule& schedule, const Hardware& hardware)
@@ -95,6 +95,9 @@ Round RoundEmitter::emit(const RoundTile& tile) {
     Transfer store = layouts_.pitched(
         layer_.output_box(tile.groups, piece.kernel, outputs, piece.filters), tiles.output);
     store.address = placed.output;
+    if (new_sums && !layer_.reaches_each_output_once(piece.kernel)) {
+      add_load(round, zeros_for(tiles.output), placed.output);
+    }
     if (conv.bias) {
       const Transfer bias = layer_.bias_box(tile.groups, piece.filters);
       if (new_sums) add_load(round, bias, bias_address);
@@ -113,10 +116,7 @@ Round RoundEmitter::emit(const RoundTile& tile) {
 
 void RoundEmitter::add_computes(Round& round, const RoundTile& tile, const PerAxis<Range>& inputs,
                                 const Piece& piece, const PieceTiles& tiles, Placed placed) const {
-  const bool new_sums = tile.channels.begin == 0;
-  const bool overwrites = new_sums && layer_.reaches_each_output_once(piece.kernel);
-  if (new_sums && !overwrites) round.computes.push_back(emptying(placed.output, tiles.output.span));
-
+  const bool overwrites = tile.channels.begin == 0 && layer_.reaches_each_output_once(piece.kernel);
   for (Int index = 0; index < (piece.kernel ? 1 : layer_.sub_kernels()); ++index) {
     const PerAxis<Int> phases = piece.kernel.value_or(layer_.sub_kernel(index));
     Compute command;

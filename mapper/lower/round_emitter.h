@@ -30,8 +30,8 @@ struct PieceTiles {
 // weights and outputs.
 void lay_on(const PieceTiles& tiles, const Piece& piece, Int channels, Compute& command);
 
-// The command that only empties so many sums.
-Compute emptying(Int address, Int sums);
+// Empties a whole tile, with its padding.
+Transfer zeros_for(const TileLayout& sums);
 
 // Turns a schedule's tiles, taken in order, into commands, and gives them their addresses.
 class RoundEmitter {

@@ -108,7 +108,6 @@ class BoxBound {
                        double count) const;
   double waits(const std::array<FoldTotals, 3>& folds) const;
   void add_command(const CommandClass& command);
-  void add_emptying(const PieceClass& piece, PieceWork& to);
 
   // box_bound_transfers.cpp
   Moved activations(const Views& own, bool outputs) const;
@@ -151,7 +150,7 @@ class BoxBound {
   double beats_ = 0, waits_ = 0, passes_ = 0, busy_rounds_ = 0, last_beats_ = 0;
   double macs_ = 0, input_reads_ = 0, weight_reads_ = 0, sums_ = 0;
   double read_bytes_ = 0, write_bytes_ = 0, loaded_bytes_ = 0;
-  double accesses_ = 0, moves_ = 0;
+  double accesses_ = 0, moves_ = 0, zeros_cycles_ = 0;
   boost::container::small_vector<PieceWork, 8> work_;
   Traffic kept_inputs_;  // those that all pieces share
 };

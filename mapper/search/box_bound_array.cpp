@@ -161,38 +161,9 @@ void BoxBound::add_command(const CommandClass& command) {
                   command.count * m.blocks * other.blocks * cut.quiet_blocks);
 }
 
-// Zeros go in as whole lines, under every dataflow.
-void BoxBound::add_emptying(const PieceClass& piece, PieceWork& to) {
-  const Views own = views(piece.kernel);
-  const double sums =
-      piece.count * over(own, kOutputs, &Extents::sum) * conv_.groups * conv_.filters;
-  const double tiles = piece.count * over(own, kOutputs, &Extents::tiles) * groups_.operands.tiles *
-                       filters_.operands.tiles;
-  const ArrayConfig& array = hardware_.array;
-  const double lines = std::max(sums / array.cols, tiles);
-  const bool sums_stay = array.dataflow == Dataflow::os;
-  const double passes = sums_stay ? std::max(lines / array.rows, tiles) : tiles;
-  const double beats = array.overlap ? std::max(lines, passes * array.rows)
-                       : sums_stay   ? passes
-                                     : lines;
-  const double waiting = (sharing_.sums + sharing_.one_port) * lines;
-  const double rounds = piece.taps == 0 ? tiles : 0;
-  beats_ += beats;
-  waits_ += waiting;
-  passes_ += passes;
-  busy_rounds_ += rounds;
-  macs_ += sums;
-  sums_ += sums;
-  to.computes += tiles;
-  to.array += beats + waiting + idle_cycles(rounds, passes);
-}
-
 void BoxBound::add_array_work() {
   work_.resize(of_.pieces_.size());
   for (const CommandClass& command : of_.commands_) add_command(command);
-  for (std::size_t i = 0; i < work_.size(); ++i) {
-    if (of_.pieces_[i].empties) add_emptying(of_.pieces_[i], work_[i]);
-  }
 }
 
 }  // namespace systole

@@ -23,6 +23,8 @@ double BoxBound::first_load() const {
   for (const double bytes : {tile.input, tile.weight, tile.bias}) {
     if (bytes > 0) cycles += rates_.load + bytes * per_byte;
   }
+  if (of_.pieces_[0].empties && tile.output > 0)
+    cycles += rates_.zeros + tile.output * rates_.zero_byte;
   return cycles > 0 ? cycles + rates_.step : 0;
 }
 
@@ -124,7 +126,9 @@ double BoxBound::cycles() const {
     }
   }
   loads = loads | kept_inputs_;
-  const auto dma = [&](double with) { return cycles_of({loads.bus + stores.bus, with}); };
+  const auto dma = [&](double with) {
+    return cycles_of({loads.bus + stores.bus + zeros_cycles_, with});
+  };
   const double loading = loads.steps + (last > 0);
   steps = std::max({steps, loading, stores.steps + (first > 0)});
   const double array = beats_ + waits_ + idle_cycles(busy_rounds_, passes_);
@@ -132,9 +136,10 @@ double BoxBound::cycles() const {
   if (sharing_.dma) {
     // Each access stops the array, or lies in the first step or the last, which take more besides.
     const auto [input, weight, bias, sums] = bytes_of_tile(of_.pieces_[0], &Extents::first);
-    by_class =
-        std::max(by_class, array + accesses_ + first - (input + weight + bias) / rates_.load_unit +
-                               (last > 0 ? rates_.step + rates_.store : 0));
+    const double at_first = (input + weight + bias) / rates_.load_unit +
+                            of_.pieces_[0].empties * sums * rates_.zero_byte;
+    by_class = std::max(by_class, array + accesses_ + first - at_first +
+                                      (last > 0 ? rates_.step + rates_.store : 0));
   }
   // The last round's step loads nothing, and may be one of those that store.
   const double tail = exposed_tail();

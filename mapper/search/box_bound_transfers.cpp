@@ -93,6 +93,14 @@ void BoxBound::add_transfers(const PieceClass& piece, PieceWork& to) {
   const double output_tiles = piece.count * to.crowding.output_tiles;
   to.stores =
       add_stores(piece, std::max(blocks * over(own, kOutputs, &Extents::tiles), output_tiles));
+  if (piece.empties) {
+    const double bytes =
+        piece.count * over(own, kOutputs, &Extents::sum) * conv_.groups * conv_.filters * kSumBytes;
+    loaded_bytes_ += bytes;
+    accesses_ += bytes * rates_.zero_byte;
+    moves_ += to.stores.steps;
+    zeros_cycles_ += to.stores.steps * rates_.zeros + bytes * rates_.zero_byte;
+  }
 
   if (own_inputs_ || !keeps_input_) {
     const double times = piece.count * (keeps_input_ ? 1 : filters_.operands.tiles);

@@ -23,13 +23,17 @@ struct DmaRates {
     step = dma.overhead(Cargo::commands) + kHeaderBytes * command_byte;
     load = dma.overhead(Cargo::input) + kMoveBytes * command_byte;
     store = dma.overhead(Cargo::output) + kMoveBytes * command_byte;
+    zeros = dma.overhead(Cargo::zeros) + kMoveBytes * command_byte;
+    zero_byte = 1.0 / (Geometry(hardware).output_lanes * kSumBytes);
     compute = kComputeBytes * command_byte;
   }
 
-  Int load_unit, store_unit;          // the bytes of an access
-  bool aligned;                       // whether accesses and bursts nest
-  double byte, turnaround;            // of the device
-  double step, load, store, compute;  // the fixed part of each, with the fetch of its command
+  Int load_unit, store_unit;  // the bytes of an access
+  bool aligned;               // whether accesses and bursts nest
+  double byte, turnaround;    // of the device
+  double zero_byte;
+  double step, load, store, zeros,
+      compute;  // the fixed part of each, with the fetch of its command
 };
 
 }  // namespace systole

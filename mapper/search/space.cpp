@@ -12,13 +12,11 @@ Int next_round_number(Int number) {
   return number + (number < 16 ? 1 : std::bit_floor(static_cast<std::uint64_t>(number)) / 4);
 }
 
-// Whether a round's products of all sub-kernels fit the queue, with one more that empties the sums.
+// Whether a round's products of all sub-kernels fit the queue.
 bool fit_queue_together(const LoweredLayer& layer, Int fused) {
   Int kernels = 0;
   for (const auto& each : layer.classes()) kernels += each.taps > 0 ? each.count : 0;
-  return kernels * (layer.conv().groups % fused == 0 ? 1 : 2) +
-             !layer.reaches_each_output_once(std::nullopt) <=
-         kQueueDepth;
+  return kernels * (layer.conv().groups % fused == 0 ? 1 : 2) <= kQueueDepth;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Takes one move or fetch at a time over AXI4, with one access of the scratchpad a cycle. A store's
 // sums pass through the output stage, which reads them and gives their outputs two cycles later.
+// Zeros need no bus, and go in as many at a time as the output stage reads.
 module dma #(
   parameter  int unsigned BusBytes    = 4,
   parameter  int unsigned OutputLanes = 1,
@@ -72,6 +73,7 @@ module dma #(
   // verilator lint_on UNUSEDSIGNAL
   logic writes, axvalid, bursts_busy, data_owed, in_burst_q;
   logic walking, ends_run, beat_q, may_store, stored;
+  logic zeros, zeroing_q, ends_move;
   logic [1:0] size_log;
   logic [3:0] burst_log, store_log;
   logic [37:0] address;
@@ -82,6 +84,7 @@ module dma #(
 
   assign move = move_i;
   assign writes = move.cargo == output_pkg::StoreCargo;
+  assign zeros = move.cargo == output_pkg::ZerosCargo;
   assign size_log = writes ? output_pkg::size_log(move.format) : 2'd0;
   assign store_log = 4'(LanesLog) + 4'(size_log) < 4'(BusLog) ? 4'(LanesLog) + 4'(size_log)
                                                               : 4'(BusLog);
@@ -94,7 +97,7 @@ module dma #(
   ) u_address_channel (
     .clk_i,
     .rst_ni,
-    .start_i,
+    .start_i     (start_i && !zeros),
     .move_i,
     .write_i     (writes),
     .beat_log_i  (axsize_o),
@@ -113,34 +116,32 @@ module dma #(
 
   assign arvalid_o = axvalid && !writes;
   assign awvalid_o = axvalid && writes;
-  assign busy_o = bursts_busy || beat_q;
+  assign busy_o = bursts_busy || beat_q || zeroing_q;
 
-  // verilator lint_off PINCONNECTEMPTY
   move_walker u_walker (
     .clk_i,
     .rst_ni,
     .start_i,
     .move_i,
-    .unit_log_i    (writes ? store_log : 4'(axsize_o)),
+    .unit_log_i    (writes ? store_log : zeroing_q ? 4'(LanesLog + 2) : 4'(axsize_o)),
     .growth_log_i  (writes ? 2'd2 - size_log : 2'd0),
-    .next_i        (beat_q || stored),
+    .next_i        (beat_q || stored || zeroing_q),
     .valid_o       (walking),
     .dram_address_o(dram_address),
     .address_o     (address),
     .bytes_o       (bytes),
     .ends_run_o    (ends_run),
-    .ends_move_o   ()
+    .ends_move_o   (ends_move)
   );
-  // verilator lint_on PINCONNECTEMPTY
 
   assign sums_address_o = output_pkg::port_address(address);
   assign sums_o = 8'(bytes >> size_log);
   assign access_o = load_o || store_o;
   assign address_o = writes ? read_address_i : sums_address_o;
   assign bytes_o = writes ? read_bytes_i : bytes[9:0];
-  assign data_o = rdata_q >> {dram_address[BusLog-1:0], 3'b0};
+  assign data_o = zeroing_q ? '0 : rdata_q >> {dram_address[BusLog-1:0], 3'b0};
   assign fetched_o = beat_q && fetch_i && !error_o && !stop_i;
-  assign load_o = beat_q && !fetch_i && !error_o && !stop_i;
+  assign load_o = (zeroing_q || (beat_q && !fetch_i)) && !error_o && !stop_i;
 
   // The output stage cannot stall, so a piece starts only if the queue will have room for it.
   assign may_store = bursts_busy && walking && writes && (!stop_i || in_burst_q || data_owed) &&
@@ -181,12 +182,14 @@ module dma #(
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       beat_q      <= 1'b0;
+      zeroing_q   <= 1'b0;
       error_o     <= 1'b0;
       in_burst_q  <= 1'b0;
       read_q      <= '0;
       finishing_q <= '0;
     end else begin
       beat_q      <= rvalid_i;
+      zeroing_q   <= start_i ? zeros : zeroing_q && !ends_move && !stop_i;
       error_o     <= (rvalid_i && rresp_i != '0) || (bvalid_i && bresp_i != '0);
       read_q      <= piece;
       finishing_q <= read_q;

@@ -2,7 +2,7 @@
 // a narrow output.
 package output_pkg;
 
-  localparam logic [1:0] StoreCargo = 2'd3;
+  localparam logic [2:0] StoreCargo = 3'd3, ZerosCargo = 3'd4;
 
   // The values of a move's `format`.
   localparam logic [2:0] Int8 = 3'd0;

@@ -32,8 +32,9 @@ void read_transfer(Lines& lines, Int version, Transfer& transfer) {
 
 // Returns false where the layer's steps have ended.
 bool read_step(Lines& lines, Int version, Step& step) {
-  enum Command : std::size_t { load, store, compute };
-  constexpr auto kFollowers = name_list("load", "store", "compute", "step", "layer", "end");
+  enum Command : std::size_t { load, store, empty, compute };
+  constexpr auto kFollowers =
+      name_list("load", "store", "empty", "compute", "step", "layer", "end");
   constexpr auto kRegions = names(Region{});
 
   if (lines.at("layer") || lines.at("end")) return false;
@@ -53,10 +54,11 @@ bool read_step(Lines& lines, Int version, Step& step) {
     }
     Transfer& transfer = step.transfers.emplace_back();
     transfer.region = static_cast<Region>(lines.expect_one_of(kRegions));
-    if (transfer.is_store() != (command == store)) {
-      lines.fail("the output is stored, and the other tensors are loaded");
+    if (transfer.is_store() != (command != load)) {
+      lines.fail("the output is stored or emptied, and the other tensors are loaded");
     }
     read_transfer(lines, version, transfer);
+    transfer.zeros = command == empty;
   }
   return true;
 }
@@ -67,8 +69,9 @@ Int find_line(Lines lines, Int version, CommandPlace place) {
   Step passed;
   for (Int i = 0; i < place.step; ++i) read_step(lines, version, passed);
   for (Int left = place.index; place.kind != step; lines.take_rest(), lines.next()) {
-    const bool counts =
-        place.kind == compute ? lines.at("compute") : lines.at("load") || lines.at("store");
+    const bool counts = place.kind == compute
+                            ? lines.at("compute")
+                            : lines.at("load") || lines.at("store") || lines.at("empty");
     if (counts && left-- == 0) break;
   }
   return lines.position().number;

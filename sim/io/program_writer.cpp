@@ -101,10 +101,13 @@ void write_step(OutputFile& file, const Step& step, Int index) {
   file.write(fmt::format("step  # {}\n", index));
   for (Transfer transfer : step.transfers) {
     transfer.dims = shortest_box(transfer);
-    write_line(
-        file,
-        fmt::format("  {} {}", transfer.is_store() ? "store" : "load", name_of(transfer.region)),
-        transfer);
+    write_line(file,
+               fmt::format("  {} {}",
+                           transfer.zeros        ? "empty"
+                           : transfer.is_store() ? "store"
+                                                 : "load",
+                           name_of(transfer.region)),
+               transfer);
   }
   for (const Compute& compute : step.computes) {
     write_line(file, "  compute", compute);

@@ -60,6 +60,7 @@ Int Dma::fetch(Int address, std::span<std::byte> block) {
 Int Dma::move(const Move& move) {
   if (!claim(move)) return 0;
   begin(move.cargo);
+  if (move.cargo == Cargo::zeros) return write_zeros(move);
   move.is_store() ? store(move) : load(move);
   return end(move.is_store() ? kStoreCycles : kLoadCycles, accesses_);
 }
@@ -81,6 +82,15 @@ bool Dma::claim(const Move& move) {
   const Int dram_reach = reach(move, &Move::Loop::dram_stride, move.run_bytes);
   return machine_.check(dram_reach > kDramBytes - move.dram_address ? Fault::bus_error
                                                                     : Fault::none);
+}
+
+Int Dma::write_zeros(const Move& move) {
+  for_each_run(move, machine_.geometry.output_lanes * kSumBytes, 1, [&](Int, Int at, bool) {
+    std::fill_n(machine_.scratchpad.at(at), move.run_bytes, std::byte{0});
+    machine_.counters.loaded_bytes += move.run_bytes;
+  });
+  wait_until(start_ + kZerosCycles + accesses_);
+  return 0;
 }
 
 void Dma::load(const Move& move) {

@@ -27,6 +27,7 @@ class Dma : public sc_core::sc_module {
   };
 
   bool claim(const Move& move);
+  Int write_zeros(const Move& move);
   void load(const Move& move);
   void store(const Move& move);
   void write_pieces(bool ends_move);

@@ -38,8 +38,8 @@ class TimelineTrace : public EventTrace {
   }
 
   void add(const Event& event) override {
-    constexpr std::array kMoveNames{R"("load input")", R"("load weight")", R"("load bias")",
-                                    R"("store output")", R"("fetch commands")"};
+    constexpr std::array kMoveNames{R"("load input")",   R"("load weight")", R"("load bias")",
+                                    R"("store output")", R"("empty sums")",  R"("fetch commands")"};
     if (event.move) {
       slice(Track::dma, kMoveNames[static_cast<int>(event.move->cargo)], event.start, event.end,
             fmt::format(R"(,"step":{},"dram_bytes":{})", event.step, event.dram_bytes));

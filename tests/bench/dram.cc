@@ -68,6 +68,10 @@ Int closed_loop_cycles(const Program& program, const Hardware& hardware, const s
       array_end = step_start + event.end - event.start;
       return;
     }
+    if (event.move->cargo == Cargo::zeros) {
+      dma_end += event.end - event.start;
+      return;
+    }
     const Int overhead = dma.overhead(event.move->cargo);
     const Int request = dma_end + overhead - hardware.dram.latency;
     const Int answer = std::ceil(device.run(*event.move, request * cycle_ns) / cycle_ns);

@@ -129,7 +129,7 @@ function drawTiles({shape, mapping, lowering}) {
 
 function drawTimeline({timeline, cycles}) {
   const ACTIVITIES = {
-    commands: ['fetch commands', 'fetch', 7],
+    commands: ['fetch commands', 'fetch', 7], zeros: ['empty sums', 'load', 6],
     input: ['load input', 'load', 1], weight: ['load weight', 'load', 2], bias: ['load bias', 'load', 4],
     compute: ['compute', 'array', 0], output: ['store output', 'store', 3],
   };

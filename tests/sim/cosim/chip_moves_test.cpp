@@ -35,6 +35,7 @@ Move::OutputRule any_rule(RandomCase& random, bool integer) {
 
 Move any_move(RandomCase& random, Format format) {
   Move move{.cargo = random.one_in(3) ? Cargo::input : Cargo::output};
+  if (random.one_in(8)) move.cargo = Cargo::zeros;
   if (move.is_store()) move.rule = any_rule(random, is_integer(format));
   const Int width = bytes_of(move.is_store() ? move.rule.format : format);
   const Int tile_width = move.is_store() ? kSumBytes : width;
@@ -101,7 +102,8 @@ TEST(LongChipMoves, AreTheModelsInCyclesAndBits) {
                                         {{kUnlimitedBandwidth, 1}, 1, 32});
   const Hardware narrowest =
       chip_hardware({1, 1, Dataflow::ws, Format::int8}, banked(9000, 2), {{1, 1}, 0, 1});
-  for (const Hardware& hardware : {integer_chip(), float_chip(), wide_bus_chip(), widest, narrowest}) {
+  for (const Hardware& hardware :
+       {integer_chip(), float_chip(), wide_bus_chip(), widest, narrowest}) {
     expect_moves_as_the_model(hardware, {100, 300});
   }
 }
