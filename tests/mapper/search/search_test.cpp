@@ -183,7 +183,7 @@ TEST(Search, ProvesTheBestOfLargeDilatedAndLongKernels) {
   const Convolution dilated{
       .transposed = true, .batch = 32, .channels = 4, .filters = 128, .axes = {axis, axis, axis}};
   const Convolution longest{.transposed = true, .axes = {{{}, {}, {65536, kMaxKernel}}}};
-  for (const auto& [conv, cycles] : {std::pair{dilated, 1056.0e6}, {longest, 179.0e6}}) {
+  for (const auto& [conv, cycles] : {std::pair{dilated, 946.6e6}, {longest, 179.0e6}}) {
     const MappedLayer best = best_mapping(conv, asv_hardware());
     EXPECT_NEAR(best.counters.cycles, cycles, 0.1e6);
     EXPECT_EQ(best.optimality_gap, 0);
@@ -192,7 +192,7 @@ TEST(Search, ProvesTheBestOfLargeDilatedAndLongKernels) {
 
 // A search of one lowering gets further, so it may find what the search of all left unproved.
 TEST(Search, AtItsLimitSaysHowFarFromTheBestItMayBe) {
-  RandomCase random(33);
+  RandomCase random(14);
   const Convolution conv = random.large_layer();
   const Hardware hardware = random.large_hardware();
   const MappedLayer found = best_mapping(conv, hardware);

@@ -42,9 +42,13 @@ TEST(Counts, OfOneMappingDoNotWrapEither) {
   hardware.dram.latency = 1 << 12;
   EXPECT_THAT([&] { apply_mapping(conv, hardware, ones); },
               ThrowsMessage<InputError>(HasSubstr("the mapping's cycles would pass")));
-  hardware.dram = {.bandwidth = {kUnlimitedBandwidth, 1}, .burst = kMaxBurstBytes};
-  EXPECT_THAT([&] { apply_mapping(conv, hardware, ones); },
-              ThrowsMessage<InputError>(HasSubstr("dram_read_bytes would pass")));
+}
+
+TEST(Counts, OfPlacesInABurstHaveALimit) {
+  Hardware hardware = asv_hardware();
+  hardware.dram.burst = kMaxBurstBytes;
+  EXPECT_THAT([&] { apply_mapping(largest_layers(1).layers[0].conv, hardware, {.tile = {}}); },
+              ThrowsMessage<InputError>(HasSubstr("too many different places within the DRAM's")));
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 // How good the mappings of the built-in networks are on `asv`. docs/results.md has the figures.
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <fstream>
 #include <numeric>
 
 #include "sim/io/built_in.h"
@@ -48,6 +50,26 @@ TEST(Networks, StayNearTheRoofline) {
   EXPECT_LE(geometric_mean(transposed), 1.25);
   EXPECT_LE(std::ranges::max(transposed), 1.8);
   EXPECT_GE(std::ranges::min(transposed), 1);
+}
+
+// That release had unlimited ports, free commands and a DRAM without alignment or refresh.
+TEST(Networks, PayLittleForAMachineThatCanBeBuilt) {
+  std::ifstream table(SYSTOLE_SOURCE_DIR "/tests/data/cycles_of_0.1.0.txt");
+  std::string network;
+  std::getline(table, network);
+  std::vector<double> ratios;
+  while (table >> network) {
+    for (const std::string_view dataflow : names(Dataflow{})) {
+      double before = 0;
+      table >> before;
+      const Hardware hardware = load_hardware("asv", {fmt::format("array.dataflow={}", dataflow)});
+      ratios.push_back(map_workload(load_workload(network), hardware).total().counters.cycles /
+                       before);
+    }
+  }
+  ASSERT_EQ(ratios.size(), 14 * 3);
+  EXPECT_LE(geometric_mean(ratios), 1.15);
+  EXPECT_LE(std::ranges::max(ratios), 1.5);
 }
 
 TEST(Networks, OfThePaperGainMoreThanItReports) {

@@ -1,4 +1,4 @@
-// Tiny cases worked by hand, which catch a misreading that all four engines would share.
+// Tiny cases worked by hand, which catch a misreading that all engines would share.
 
 #include <gmock/gmock.h>
 
@@ -18,16 +18,18 @@ struct Worked {
 };
 
 // The hardware of docs/timing.md's example.
-Hardware tiny(const std::vector<std::string>& settings = {}) {
+Hardware tiny(std::vector<std::string> settings = {}) {
+  settings.insert(settings.begin(), "scratchpad={size: 12 KiB, banks: 6}");
   return load_hardware(SYSTOLE_SOURCE_DIR "/traces/paper_tiling/hardware.yaml", settings);
 }
 
-Worked on_all_engines(const Layer& layer, const Hardware& hardware, const MapOptions& map = {}) {
+Worked on_all_engines(const Layer& layer, const Hardware& hardware, const MapOptions& map = {},
+                      Engine in_rtl = Engine::rtl) {
   const Workload workload{"worked", {layer}, {}, {}};
   Results results = map_workload(workload, hardware, map);
   Worked worked{results.layers[0].outcome};
   SimulateOptions options;
-  options.engines = {Engine::analytic, Engine::transaction, Engine::cycle, Engine::rtl};
+  options.engines = {Engine::analytic, Engine::transaction, Engine::cycle, in_rtl};
   options.on_output = [&](const Layer&, const Tensor& output) { worked.output = output.values(); };
   simulate_workload(results, workload, options);
   EXPECT_EQ(results.check(), Check::passed);
@@ -56,19 +58,23 @@ void give(Layer& layer, const Numbers& input, const Numbers& weight) {
 }
 
 TEST(Worked, TheExampleOfTheTimingPage) {
-  const Layer layer = linear_layer("layer", 1, 12, 6, 3);
-  Mapping mapping{.order = Order::weight_resident, .tile = {{1, 1, 1, 6}, 1, 6}, .filters = {3}};
-  const Counters counters = on_all_engines(layer, tiny(), fixed(mapping)).counters;
-  EXPECT_EQ(counters.cycles, 24 + 24 + 24 + 15);
-  EXPECT_EQ(counters.compute_cycles, 24);
+  const Layer layer = linear_layer("layer", 1, 240, 6, 3);
+  Mapping mapping{.order = Order::weight_resident, .tile = {{1, 1, 1, 120}, 1, 6}, .filters = {3}};
+  const Counters counters = on_all_engines(layer, tiny(), fixed(mapping), Engine::chip).counters;
+  EXPECT_EQ(counters.cycles, 379 + 328 + 265 + 160);
+  EXPECT_EQ(counters.compute_cycles, 480);
   EXPECT_EQ(counters.fill_drain_cycles, 24);
-  EXPECT_EQ(counters.dram_read_bytes, 36 + 20 + 36);
-  EXPECT_EQ(counters.dram_write_bytes, 20 + 20);
+  EXPECT_EQ(counters.command_bytes, 608 + 480 + 160 + 160);
+  EXPECT_EQ(counters.dram_read_bytes - counters.command_bytes, 720 + 20 + 720);
+  EXPECT_EQ(counters.dram_write_bytes, 360 + 360);
 
-  EXPECT_EQ(on_all_engines(layer, tiny({"array.overlap=false"}), fixed(mapping)).counters.cycles,
-            24 + 36 + 36 + 15);
+  const auto cycles = [&](const std::vector<std::string>& settings) {
+    return on_all_engines(layer, tiny(settings), fixed(mapping)).counters.cycles;
+  };
+  EXPECT_EQ(cycles({"array.overlap=false"}), 379 + 328 + 277 + 160);
+  EXPECT_EQ(cycles({"scratchpad.banks=1"}), 379 + (511 + 180) + (511 + 90) + 160);
   mapping.buffering = Buffering::single;
-  EXPECT_EQ(on_all_engines(layer, tiny(), fixed(mapping)).counters.cycles, 24 + 24 + 24 + 24 + 15);
+  EXPECT_EQ(cycles({}), 379 + 265 + (166 + 106 + 194) + 265 + 160);
 }
 
 // The ASV paper slides its kernel unflipped, which is PyTorch's turned by 180 degrees.
@@ -109,7 +115,7 @@ TEST(Worked, OutputStationaryEndsItsMacsInCycleTen) {
                      fixed({.tile = {{1, 1, 1, 4}, 1, 4}, .filters = {4}}))
           .counters;
   EXPECT_EQ(counters.compute_cycles + counters.fill_drain_cycles, 1 + 10 + 4);
-  EXPECT_EQ(counters.memory_stall_cycles(), (10 + 4 + 4) + (10 + 4));
+  EXPECT_EQ(counters.memory_stall_cycles(), (166 + 18 + 18) + (4 + 9) + (54 + 20));
 }
 
 TEST(Worked, ADotProductTakesACycleForEachTerm) {
@@ -125,7 +131,7 @@ TEST(Worked, OnlyWhatIsNeededCrossesTheBus) {
     least.objective = Objective::energy;
     const Hardware hardware = tiny({"dram.burst=1 B", "scratchpad.size=8 KiB", format});
     const Counters counters = on_all_engines(layer, hardware, least).counters;
-    return std::array{counters.dram_read_bytes, counters.dram_write_bytes};
+    return std::array{counters.dram_read_bytes - counters.command_bytes, counters.dram_write_bytes};
   };
   const std::string bytes = "array.format=int8";
   EXPECT_THAT(traffic(square(1, 1, {.input = 6, .kernel = 3, .stride = 2}), bytes),
