@@ -100,7 +100,7 @@ module walker #(
           end else if (step == core_pkg::StepAxis + StepBits'(a)) begin
             slips = Divides && (RoundsDown ? rest != last_rest : rest < given_rest);
             coordinates_d[a*32+:32] = coordinates_d[a*32+:32] + strides[a*32+:32] +
-                (!slips ? '0 : RoundsDown ? '1 : 32'd1);
+                (RoundsDown ? {32{slips}} : 32'(slips));
             if (slips) offset = RoundsDown ? offset - pitches[a*32+:32] : offset + pitches[a*32+:32];
             if (RoundsDown) rest = slips ? rest + 1'b1 : '0;
             else rest = rest - given_rest + (slips ? last_rest + 1'b1 : '0);

@@ -54,6 +54,7 @@ module dma_port #(
       row == RowBits'(BankRows - 1) ? {bank + 1'b1, RowBits'(0)} : {bank, row + 1'b1};
   assign past = (LaneBits + 1)'(32'(first) + (32'(bytes_i) >> Shift));
 
+  // verilator lint_off WIDTHCONCAT
   always_comb begin
     banks_o     = '0;
     requests_o  = '0;
@@ -70,6 +71,7 @@ module dma_port #(
       write_row_o = RowWidth'({2{RowWidth'(write_data_i)}} << 32'(first) * Width >> RowWidth);
     end
   end
+  // verilator lint_on WIDTHCONCAT
 
   always_ff @(posedge clk_i) begin
     if (request_i) first_q <= first;

@@ -56,7 +56,8 @@ module scratchpad #(
     logic [Lanes*RequestBits-1:0] reads, writes;
     logic [RowWidth-1:0] write_data, read_data;
 
-    always_comb begin
+    // verilator lint_off WIDTHCONCAT
+    always_comb begin  // with else, a simulator would copy every choice
       reads = '0;
       if (row_banks_i[b]) reads = row_reads_i;
       if (col_banks_i[b]) reads = col_reads_i;
@@ -68,6 +69,7 @@ module scratchpad #(
       if (dma_banks_i[b] && dma_write_i) writes = dma_requests_i;
       write_data = sum_write_banks_i[b] ? sum_data_i : dma_data_i;
     end
+    // verilator lint_on WIDTHCONCAT
 
     bank #(
       .Index  (b),

@@ -74,14 +74,15 @@ Int often_one(RandomCase& random, Int most) {
 
 ComputeAxis random_axis(RandomCase& random, Int positions) {
   const auto few = [&] { return often_one(random, 3); };
+  const auto origin = [&] { return random.one_in(3) ? random.between(-3, 2) : 0; };
   const Int divisor = often_one(random, 4);
   return {.positions = often_one(random, positions),
           .taps = few(),
           .lanes = few(),
-          .input = {random.between(1, 6), random.between(-3, 2), divisor > 1 ? 1 : few(),
+          .input = {random.between(1, 6), origin(), divisor > 1 ? 1 : few(),
                     random.one_in(3) ? -few() : few(), divisor},
-          .weight = {random.between(1, 4), random.between(-1, 1), few()},
-          .output = {random.between(1, 8), random.between(-2, 1), few(), few()}};
+          .weight = {random.between(1, 4), origin(), few()},
+          .output = {random.between(1, 8), origin(), few(), few()}};
 }
 
 // Some are padded, and some to whole rows of a bank, so that their elements share a lane.
