@@ -2,7 +2,8 @@
 // core_pkg::WalkTicks later.
 //
 // An input exists where the divisor divides the sum of a position's value and a tap's. So positions
-// round down and taps round up, and the tag holds what they rounded off. A weight's tag is its group.
+// round down and taps round up, and the tag holds what they rounded off. A weight's tag is its
+// group.
 module walker #(
   parameter  int unsigned Matrix       = core_pkg::Inputs,
   parameter  int unsigned Dimension    = core_pkg::M,
@@ -101,7 +102,7 @@ module walker #(
             slips = Divides && (RoundsDown ? rest != last_rest : rest < given_rest);
             coordinates_d[a*32+:32] = coordinates_d[a*32+:32] + strides[a*32+:32] +
                 (RoundsDown ? {32{slips}} : 32'(slips));
-            if (slips) offset = RoundsDown ? offset - pitches[a*32+:32] : offset + pitches[a*32+:32];
+            if (slips) offset = offset + (RoundsDown ? -pitches[a*32+:32] : pitches[a*32+:32]);
             if (RoundsDown) rest = slips ? rest + 1'b1 : '0;
             else rest = rest - given_rest + (slips ? last_rest + 1'b1 : '0);
           end

@@ -42,9 +42,11 @@ module dimension_counter #(
     pushed_lasts[0+:CountBits] = last_of(31'd1, compute.groups, compute.groups);
     for (int a = 0; a < core_pkg::Axes; a++) begin
       axis = axes[a*AxisBits+:AxisBits];
-      pushed_lasts[(a+1)*CountBits+:CountBits] = last_of(axis.positions, 31'(axis.taps), axis.lanes);
+      pushed_lasts[(a+1)*CountBits+:CountBits] =
+          last_of(axis.positions, 31'(axis.taps), axis.lanes);
     end
-    pushed_lasts[(Loops-1)*CountBits+:CountBits] = last_of(31'd1, compute.channels, compute.filters);
+    pushed_lasts[(Loops-1)*CountBits+:CountBits] =
+        last_of(31'd1, compute.channels, compute.filters);
   end
 
   compute_queue #(

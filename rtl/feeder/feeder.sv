@@ -1,4 +1,4 @@
-// Reads a line of operands in as many turns as it takes, and gives it to the array in the next tick.
+// Reads a line of operands in as many turns as it takes. Gives it to the array in the next tick.
 module feeder #(
   parameter  int unsigned Size        = 1,
   parameter  int unsigned Width       = 8,
@@ -62,7 +62,7 @@ module feeder #(
     end
   end
 
-  // A line is whole in the first cycle of the next tick, after which the next line starts to arrive.
+  // A line is whole in the first cycle of the next tick, after which the next one arrives.
   assign operands_o = ticked_q ? gathered_d : operands_q;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin

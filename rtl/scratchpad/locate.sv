@@ -18,8 +18,7 @@ module locate #(
   assign raised = offset_i + BanksBelow * BankRows * Lanes;
   assign rows = raised / Lanes;
   assign banks = rows / BankRows;
-  assign place_o = {
-    FarBits'(banks - BanksBelow), RowBits'(rows - banks * BankRows), LaneBits'(raised - rows * Lanes)
-  };
+  assign place_o = {FarBits'(banks - BanksBelow), RowBits'(rows - banks * BankRows),
+                    LaneBits'(raised - rows * Lanes)};
 
 endmodule

@@ -100,7 +100,8 @@ module scratchpad #(
 
     assign row_data_o[l*Width+:Width] = rows[row_bank_q][l*Width+:Width];
     assign col_data_o[l*Width+:Width] = rows[col_bank_q][l*Width+:Width];
-    assign sum_reads[l*RequestBits+:RequestBits] = sum_reads_i[l/WordLanes*RequestBits+:RequestBits];
+    assign sum_reads[l*RequestBits+:RequestBits] =
+        sum_reads_i[l/WordLanes*RequestBits+:RequestBits];
     assign sum_writes[l*RequestBits+:RequestBits] =
         sum_writes_i[l/WordLanes*RequestBits+:RequestBits];
   end
