@@ -26,7 +26,7 @@ module core #(
   output logic                            busy_o,
   output logic [3:0]                      fault_o,
 
-  // Always granted. A read's data come in the next cycle.
+  // Always granted. A read's data come in the next cycle. A write is 0 past the bus's width.
   input  logic                            dma_req_i,
   input  logic                            dma_write_i,
   input  logic [31:0]                     dma_address_i,

@@ -44,8 +44,10 @@ class VerilatedChip final : public ChipHarness {
     const auto write = [&](std::uint64_t address, const void* data, std::uint64_t count) {
       if (address + count <= bytes) std::memcpy(scratchpad + address, data, count);
     };
-    if (top_.trace_load_o && top_.trace_bytes_o <= BUS_BYTES) {
-      write(top_.trace_address_o, bytes_of(top_.trace_data_o), top_.trace_bytes_o);
+    if (top_.trace_load_o) {
+      std::byte data[1 << 10]{};  // zeros may be wider than the bus
+      std::memcpy(data, bytes_of(top_.trace_data_o), BUS_BYTES);
+      write(top_.trace_address_o, data, top_.trace_bytes_o);
     }
     for (int c = 0; c < COLS; ++c) {
       if (!(bytes_of(top_.trace_sum_written_o)[c / 8] >> c % 8 & 1)) continue;
