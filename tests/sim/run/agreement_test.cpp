@@ -163,7 +163,7 @@ void run_with_any_sharing(Range seeds) {
     SCOPED_TRACE(each.description);
     const auto flag = [&] { return each.random.one_in(3); };
     each.program.sharing = each.program.sharing | Sharing{flag(), flag(), flag(), flag()};
-    validate(each.program, each.hardware);
+    ASSERT_NO_THROW(validate(each.program, each.hardware));
     const Tensor output = each.run(transaction_engine()).output;
     EXPECT_TRUE(each.run(cycle_engine()).output == output);
     EXPECT_EQ(check_output(each.layer.conv, each.data.operands, each.data.finish, output),
