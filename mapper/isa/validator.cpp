@@ -5,6 +5,7 @@
 
 #include "mapper/hardware/capacity.h"
 #include "mapper/hardware/geometry.h"
+#include "mapper/isa/move.h"
 #include "mapper/isa/well_formed.h"
 #include "mapper/workload/error.h"
 
@@ -114,7 +115,12 @@ class Validator {
   }
 
   void check_store(const Transfer& store) {
-    require_apart(read("sums", store.address, store.span() * kSumBytes), in_step_.sums);
+    const Bytes tile = inside("sums", store.address, store.span() * kSumBytes);
+    if (!contains(written_, tile)) {  // what is missing may be the gaps of a padded tile
+      const Move move = move_of(store, Format::int32);
+      move.for_each_run([&](Int /*dram*/, Int address) { read("sums", address, move.run_bytes); });
+    }
+    require_apart(tile, in_step_.sums);
     if (store.bias) {
       require_apart(read("bias", store.bias->address, store.bias->count * kSumBytes),
                     in_step_.sums);

@@ -28,7 +28,7 @@ void Dram::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& dela
   if (extension.begins_move) move_ = {.start = sc_core::sc_time_stamp() + delay};
   count_bursts(static_cast<Int>(payload.get_address()), payload.get_data_length());
   if (!extension.ends_move) return;
-  const sc_core::sc_time now = sc_core::sc_time_stamp();
+  const sc_core::sc_time& now = sc_core::sc_time_stamp();
   delay = std::max(end_move(payload.is_write(), extension), now + delay) - now;
 }
 

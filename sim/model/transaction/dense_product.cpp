@@ -41,11 +41,12 @@ DenseProduct whole_product(const TileWalks& tiles, Int chain) {
 
 std::vector<DenseProduct> phases_of(const DenseProduct& whole, Int chain) {
   const auto& [input, weight, output, chains] = whole;
-  std::vector<DenseProduct> products;
   std::map<Int, Phase> phases;
   for (Int i = 0; const auto& line : input.rows.lines) phases[line.tag].positions.push_back(i++);
   for (Int i = 0; const auto& line : input.cols.lines) phases[line.tag].taps.push_back(i++);
 
+  std::vector<DenseProduct> products;
+  products.reserve(phases.size());
   for (const auto& [tag, phase] : phases) {
     products.push_back(
         {{chosen(input.rows, phase.positions), chosen(input.cols, phase.taps), input.extents},

@@ -104,9 +104,9 @@ class Platform : public testing::TestWithParam<bool> {
 
 TEST_P(Platform, TakesItsCyclesAtTheClockPeriodAgainAndAgain) {
   for (int run = 0; run < 3; ++run) {
-    const sc_time start = sc_core::sc_time_stamp();
+    const sc_time due = sc_core::sc_time_stamp() + period_ * expected_.counters.cycles;
     expect_exact_run();
-    EXPECT_EQ(sc_core::sc_time_stamp() - start, period_ * expected_.counters.cycles);
+    EXPECT_EQ(sc_core::sc_time_stamp(), due);
     EXPECT_EQ(host_.read(kStep), 3);
   }
 }

@@ -13,6 +13,7 @@
 #include "sim/model/transaction/transaction_engine.h"
 #include "sim/run/generate.h"
 #include "sim/run/run.h"
+#include "tests/support/hardware.h"
 #include "tests/support/random_case.h"
 
 namespace systole {
@@ -181,6 +182,20 @@ void run_with_any_sharing(Range seeds) {
 
 TEST(Agreement, EventsUnderEverySharing) { run_with_any_sharing({0, 400}); }
 TEST(LongAgreement, EventsUnderEverySharing) { run_with_any_sharing({400, 5400}); }
+
+TEST(Agreement, GroupsOfTwoCommandsInAPaddedTile) {
+  const Layer layer = matmul_layer("three", 3, 2, 9, 2, false);
+  Hardware hardware = asv_hardware();
+  hardware.array = {4, 8, Dataflow::os, Format::int8};
+  MapOptions map;
+  map.mappings[layer.name] = {.grouping = Grouping::one_at_a_time,
+                              .fused_groups = 2,
+                              .tile = {{1, 1, 1, 2}, 3, 9},
+                              .filters = {2},
+                              .padding = true};
+  Coverage coverage;
+  expect_agreement(layer, hardware, map, {transaction, cycle}, coverage);
+}
 
 // The mapper's tiles seldom meet a lane twice. These do, and their values mean nothing.
 void run_with_any_pitches(Range seeds) {
