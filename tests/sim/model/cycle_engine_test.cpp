@@ -114,7 +114,7 @@ TEST(CycleEngine, EmptiesSumsBetweenTheCommandsBeforeAndAfter) {
     EXPECT_THAT(result({overwrite, add, no_taps, add}), ElementsAre(6));
     EXPECT_THAT(result({overwrite, no_taps}), ElementsAre(0));
     EXPECT_THAT(result({no_taps}), ElementsAre(0));
-    EXPECT_EQ(run(product).counters.passes, 1);
+    EXPECT_EQ(run(product).counters.passes, 0);
   }
 }
 
