@@ -59,7 +59,8 @@ Loops loops_of(const Compute& command, Matrix matrix, Dimension dimension) {
 // The blocks of a dimension, as they fall on the lanes.
 class Blocks {
  public:
-  Blocks(const Loops& loops, Int block, Int lanes, Int& listed) : loops_(loops), block_(block), lanes_(lanes), listed_(listed) {
+  Blocks(const Loops& loops, Int block, Int lanes, Int& listed)
+      : loops_(loops), block_(block), lanes_(lanes), listed_(listed) {
     for (const Loop& loop : loops) size_ *= loop.count;
   }
 
@@ -104,33 +105,51 @@ class Blocks {
 
   Int turns(Int first, Int count) {
     listed_ += count;
-    offsets_.clear();
+    entries_.clear();
+    newest_.assign(lanes_, -1);
+    Int most = 1;
     const Loop& run = loops_.back();
+    const Int lane_step = floor_mod(run.offset(1), lanes_);
     for (Int index = first; index < first + count;) {
       Int base = 0, rest = index / run.count;
       for (auto loop = loops_.rbegin() + 1; loop != loops_.rend(); rest /= loop++->count) {
         base += loop->offset(rest % loop->count);
       }
       const Int begin = index % run.count, end = std::min(run.count, begin + first + count - index);
-      for (Int i = begin; i < end; ++i) offsets_.push_back(base + run.offset(i));
+      for (Int i = begin, lane = 0; i < end; ++i) {
+        const Int offset = base + run.offset(i);
+        lane = i == begin || run.divisor > 1
+                   ? floor_mod(offset, lanes_)
+                   : lane + lane_step - (lane + lane_step >= lanes_ ? lanes_ : 0);
+        most = std::max(most, enter(offset, lane));
+      }
       index += end - begin;
-    }
-    std::sort(offsets_.begin(), offsets_.end());
-    offsets_.erase(std::unique(offsets_.begin(), offsets_.end()), offsets_.end());
-    if (offsets_.back() - offsets_.front() < lanes_) return 1;
-    boost::container::small_vector<std::uint16_t, 160> uses(lanes_);
-    Int most = 0;
-    for (const Int offset : offsets_) {
-      most = std::max<Int>(most, ++uses[(offset - offsets_.front()) % lanes_]);
     }
     return most;
   }
+
+  // Returns the turn that an offset adds to its lane, or 0 if the lane already has it.
+  Int enter(Int offset, Int lane) {
+    Int turn = 1;
+    for (int at = newest_[lane]; at >= 0; at = entries_[at].older, ++turn) {
+      if (entries_[at].offset == offset) return 0;
+    }
+    entries_.push_back({offset, newest_[lane]});
+    newest_[lane] = static_cast<int>(entries_.size()) - 1;
+    return turn;
+  }
+
+  struct Entry {
+    Int offset;
+    int older;  // in the same lane
+  };
 
   const Loops& loops_;
   Int block_, lanes_;
   Int& listed_;
   Int size_ = 1;
-  boost::container::small_vector<Int, 64> offsets_;
+  boost::container::small_vector<Entry, 128> entries_;
+  boost::container::small_vector<int, 512> newest_;  // by lane
 };
 
 }  // namespace
