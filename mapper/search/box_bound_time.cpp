@@ -96,13 +96,19 @@ double BoxBound::class_cycles(std::size_t piece, double first, double last) cons
 // The last round's computes, less the store that may hide behind them.
 double BoxBound::exposed_tail() const {
   if (last_beats_ == 0) return 0;
-  double store_bytes = 0;
-  if (whole_channels_) {
-    store_bytes = largest_size(kGroupSize) *
-                  (largest_size(kFilterSize) * output_width_ + slack(rates_.store_unit));
-    for (int axis = 0; axis < kAxes; ++axis) {
-      store_bytes *= of_.layer_.axes()[axis].largest_tile(largest_size(axis));
-    }
+  // From the inside out, the store's run ends at the first loop that may be split.
+  double store_bytes = largest_size(kFilterSize) * output_width_;
+  bool in_run = true;
+  const auto end_run_unless = [&](bool whole) {
+    if (in_run && !whole) store_bytes += slack(rates_.store_unit);
+    in_run &= whole;
+  };
+  end_run_unless(filters_.is_whole > 0 && together_ && !conv_.matmul);
+  store_bytes *= largest_size(kGroupSize);
+  end_run_unless(groups_.is_whole > 0);
+  for (int axis = kAxes - 1; axis >= 0; --axis) {
+    store_bytes *= of_.layer_.axes()[axis].largest_tile(largest_size(axis));
+    end_run_unless(false);
   }
   const double per_byte = std::max(rates_.byte, (1.0 + conv_.bias) / rates_.store_unit);
   const double store =
