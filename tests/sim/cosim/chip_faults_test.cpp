@@ -213,7 +213,7 @@ TEST(LongPlantedInTheChip, EndTheRunIfItCannotGoOn) {
   for (const auto& [file, from, to, finding] : std::vector<std::array<std::string, 4>>{
            {"dma/dma.sv", "< 3'd4;", "< 3'd4 && !writes;", "store at work: deadlock"},
            {"dma/dma.sv", "ends_burst = ends_run ||", "ends_burst = piece.ends_word ||", "wlast is not"},
-           {"dma/dma.sv", "< 3'd4;", "< 3'd7;", "a_queue_has_room"}}) {
+           {"dma/dma.sv", "< 3'd4;", "< 3'd7;", "write_channel.sv:"}}) {
     const ChipEngine chip = planted(file, from, to);
     Image image = copying();
     EXPECT_THAT([&] { chip.simulate(image, {}, {.memory = {.stall_seed = 3}}); },
