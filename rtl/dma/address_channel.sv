@@ -48,7 +48,7 @@ module address_channel #(
   // verilator lint_on PINCONNECTEMPTY
 
   // Counted from the start of the first beat.
-  assign last_byte = (address_o[12:0] & ~('1 << beat_log_i)) + bytes - 13'd1;
+  assign last_byte = (address_o[12:0] & ~(13'h1fff << beat_log_i)) + bytes - 13'd1;
   assign length_o = 8'(last_byte >> beat_log_i);
   assign user_o = {ends_move, ~last_byte[6:0] & ~(7'h7f << beat_log_i)};
 

@@ -154,7 +154,7 @@ module dma #(
   assign piece.offset = dram_address[BusLog-1:0];
   assign piece.bytes = bytes[BusLog:0];
   assign piece.ends_word = ends_run || piece_end[BusLog-1:0] == '0;
-  assign piece.ends_burst = ends_run || (piece_end & ~('1 << burst_log)) == '0;
+  assign piece.ends_burst = ends_run || (piece_end & ~(13'h1fff << burst_log)) == '0;
 
   write_channel #(
     .BusBytes(BusBytes)

@@ -29,7 +29,7 @@ module move_walker (
   logic [37:0] next_address;
 
   assign move = move_i;
-  assign room = (13'd1 << unit_log_i) - (dram_address_o[12:0] & ~('1 << unit_log_i));
+  assign room = (13'd1 << unit_log_i) - (dram_address_o[12:0] & ~(13'h1fff << unit_log_i));
   assign ends_run_o = left_q <= 37'(room);
   assign bytes_o = ends_run_o ? left_q[12:0] : room;
   assign ends_move_o = ends_run_o && &at_last_turn;

@@ -120,7 +120,7 @@ module sequencer #(
       {busy_o, first_q, fetching_q, starting_q} <= '0;
       {step_o, fault_o, queued_q, taken_q, header_q} <= '0;
     end else if (start_i) begin
-      {busy_o, first_q} <= '1;
+      {busy_o, first_q} <= 2'b11;
       {step_o, fault_o, queued_q, taken_q} <= '0;
       header_q <= first_header;
     end else if (busy_o) begin

@@ -9,7 +9,8 @@ Command verify_command() {
       .operand = "WORKLOAD",
       .summary = "check all five engines against each other and the golden reference",
       .details =
-          "Runs each layer on the analytic, transaction, cycle, rtl and chip engines. Their cycles\n"
+          "Runs each layer on the analytic, transaction, cycle, rtl and chip engines. Their "
+          "cycles\n"
           "and counters must be equal, and their values the golden reference's. The SystemC array\n"
           "and its RTL are compared on every cycle. Hardware too large for chip runs without it.\n"
           "WORKLOAD is a built-in name, a YAML file, an .onnx model or a SCALE-Sim .csv.",

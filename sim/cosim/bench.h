@@ -48,7 +48,9 @@ BenchSource<Model> benches(const Design& design, const RtlOptions& options) {
   using Made = Bench<Model>;
   const auto maker = reinterpret_cast<typename Made::Maker>(load_verilated(design, options));
   const auto shared = options.waves ? std::make_shared<Made>(maker, options.waves) : nullptr;
-  return [=](bool with_waves) { return shared && with_waves ? shared : std::make_shared<Made>(maker, std::nullopt); };
+  return [=](bool with_waves) {
+    return shared && with_waves ? shared : std::make_shared<Made>(maker, std::nullopt);
+  };
 }
 
 }  // namespace systole

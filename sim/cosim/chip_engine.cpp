@@ -31,7 +31,8 @@ std::optional<std::string> chip_refusal(const Hardware& hardware,
       {"bytes on its bus", geometry.bus_bytes, kMaxBusBytes},
   }};
   for (const auto& [what, has, most] : limits) {
-    if (has > most) return fmt::format("this hardware has {} {}, and the limit is {}", has, what, most);
+    if (has > most)
+      return fmt::format("this hardware has {} {}, and the limit is {}", has, what, most);
   }
   if (std::error_code absent; rtl_dir && !is_regular_file(*rtl_dir / "systole.sv", absent)) {
     return fmt::format("{} has no systole.sv, which is the chip's top level", rtl_dir->string());
@@ -40,7 +41,8 @@ std::optional<std::string> chip_refusal(const Hardware& hardware,
 }
 
 ChipEngine::ChipEngine(const Hardware& hardware, const RtlOptions& options)
-    : hardware_(hardware), bench_(benches<ChipHarness>(checked_design(hardware, options), options)) {}
+    : hardware_(hardware),
+      bench_(benches<ChipHarness>(checked_design(hardware, options), options)) {}
 
 Simulation ChipEngine::simulate(Image& image, const EventListener& listener,
                                 const ChipOptions& options) const {

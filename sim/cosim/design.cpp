@@ -11,7 +11,8 @@ namespace {
 constexpr Int kQuickBuildPes = 64 * 64;
 
 // Unrolled rows of integer MACs run nearly twice as fast. Those of floats would only build more
-// slowly, so just the short loops of float_pkg are unrolled. Generate loops may be 16 times as long.
+// slowly, so just the short loops of float_pkg are unrolled. Generate loops may be 16 times as
+// long.
 std::vector<std::string> unrolling(Format format, Int longest_generate_loop) {
   const Int count = std::max<Int>(is_integer(format) ? 64 : 6, longest_generate_loop / 16 + 1);
   return {"--unroll-count", std::to_string(count)};
@@ -37,7 +38,8 @@ Numbers chip_ports(Int bus_bytes, Int cols) {
     add("host_" + channel, {{"valid_o", 1}, {"ready_i", 1}});
     add(channel, {{"valid_i", 1}, {"ready_o", 1}, {"resp_i", 2}});
   }
-  add("host_", {{"wvalid_i", 1}, {"wready_o", 1}, {"wdata_i", 32}, {"wstrb_i", 4}, {"rdata_o", 32}});
+  add("host_",
+      {{"wvalid_i", 1}, {"wready_o", 1}, {"wdata_i", 32}, {"wstrb_i", 4}, {"rdata_o", 32}});
   add("r", {{"data_i", 8 * bus_bytes}, {"last_i", 1}});
   add("w", {{"valid_o", 1}, {"ready_i", 1}, {"last_o", 1}});
   add("w", {{"data_o", 8 * bus_bytes}, {"strb_o", bus_bytes}});

@@ -31,7 +31,8 @@ Words words_of(const Sources& sources) {
 }
 
 Words verilator_command(const Design& design, bool waves) {
-  Words command = Words{"verilator", "-f", "verilator.f", "--top-module", design.top} + design.flags;
+  Words command =
+      Words{"verilator", "-f", "verilator.f", "--top-module", design.top} + design.flags;
   if (waves) command.emplace_back("--trace");
   for (const auto& [name, value] : design.parameters) {
     command.push_back(fmt::format("-G{}='d{}", name, value));  // unsized, to suit any width
@@ -41,7 +42,8 @@ Words verilator_command(const Design& design, bool waves) {
 
 Words definitions(const Design& design) {
   Words words;
-  for (const auto& [name, value] : design.macros) words.push_back(fmt::format("-D{}={}", name, value));
+  for (const auto& [name, value] : design.macros)
+    words.push_back(fmt::format("-D{}={}", name, value));
   return words;
 }
 
@@ -116,9 +118,9 @@ class Build {
   void announce() const {
     if (!options_.on_notice) return;
     if (!design_.caution.empty()) options_.on_notice(design_.caution);
-    options_.on_notice(
-        fmt::format("Building the {}{} with Verilator, once; it is kept in {}", design_.title,
-                    options_.waves ? " for waves" : "", cache_.string()));
+    options_.on_notice(fmt::format("Building the {}{} with Verilator, once; it is kept in {}",
+                                   design_.title, options_.waves ? " for waves" : "",
+                                   cache_.string()));
   }
 
   Process::Result finish(Process&& process) const {

@@ -27,7 +27,9 @@ std::optional<std::string> difference(const Counters& expected, const Counters& 
 }
 
 // Only for ending a run that has gone wrong.
-Int cycle_limit(const Counters& expected) { return count_sum(count_product(expected.cycles, 2), 1000); }
+Int cycle_limit(const Counters& expected) {
+  return count_sum(count_product(expected.cycles, 2), 1000);
+}
 
 void fail(EngineResult& result, const std::optional<std::string>& cause) {
   if (!cause || result.check == Check::failed) return;

@@ -89,8 +89,7 @@ void measure(const ArrayConfig& config) {
 
   const auto cycles = static_cast<double>(tape.size());
   fmt::print("{} {:5} {} {:13.0f} {:14.0f} {:6.2f}\n", name_of(config.dataflow),
-             name_of(config.format), build, cycles / whole, cycles / bare,
-             bare / whole);
+             name_of(config.format), build, cycles / whole, cycles / bare, bare / whole);
 }
 
 // On all of DCGAN, and on its slowest layer.

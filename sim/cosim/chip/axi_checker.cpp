@@ -29,9 +29,9 @@ void AxiChecker::watch(const MemoryBus& bus) {
 }
 
 void AxiChecker::require_quiet(const MemoryBus& bus) const {
-  require(!bus.ar.valid && !bus.aw.valid && !bus.w.valid && answers_owed_ == 0 &&
-              write_beats_.empty(),
-          "the bus", "it is done while a burst is unfinished");
+  require(
+      !bus.ar.valid && !bus.aw.valid && !bus.w.valid && answers_owed_ == 0 && write_beats_.empty(),
+      "the bus", "it is done while a burst is unfinished");
 }
 
 void AxiChecker::watch_address(std::string_view name, const MemoryBus::AddressChannel& now,

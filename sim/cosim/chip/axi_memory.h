@@ -58,7 +58,7 @@ class AxiMemory {
   WriteOrder order_ = WriteOrder::any;
   std::uint64_t stalls_in_8_ = 0;
   std::deque<Request> reads_, writes_, responses_;
-  std::deque<MemoryBus::Beat> write_beats_;  // that came before their address
+  std::deque<MemoryBus::Beat> write_beats_;           // that came before their address
   bool read_waits_ = false, response_waits_ = false;  // for the master's ready
 };
 

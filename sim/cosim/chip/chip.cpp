@@ -60,7 +60,8 @@ ChipOutcome Chip::finish(const EventListener& listener) {
   if ((status & (kBusy | kDone)) != kDone || fault >= names(Fault{}).size()) {
     throw CheckError("the chip's status is {:#x} at its interrupt", status);
   }
-  ChipOutcome outcome{memory_.traffic(), counter(kSaturated), static_cast<Fault>(fault), read(kStep)};
+  ChipOutcome outcome{memory_.traffic(), counter(kSaturated), static_cast<Fault>(fault),
+                      read(kStep)};
   for (Int i = 0; i < std::ssize(kCounted); ++i) {
     outcome.counters.*kCounted[i] = counter(kCounters + 8 * i);
   }

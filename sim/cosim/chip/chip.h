@@ -19,7 +19,7 @@ struct ChipOutcome {
 
 struct ChipOptions {
   MemoryOptions memory{};
-  Int cycle_limit = kMaxCount;         // for RTL that stays at work and never ends
+  Int cycle_limit = kMaxCount;        // for RTL that stays at work and never ends
   std::span<std::byte> scratchpad{};  // if given, gets each write to the chip's own
 };
 

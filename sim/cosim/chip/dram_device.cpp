@@ -6,7 +6,9 @@
 namespace systole {
 namespace {
 
-__int128_t divide_up(__int128_t dividend, Int divisor) { return (dividend + divisor - 1) / divisor; }
+__int128_t divide_up(__int128_t dividend, Int divisor) {
+  return (dividend + divisor - 1) / divisor;
+}
 
 }  // namespace
 

@@ -31,7 +31,8 @@ Difference count_difference(std::string_view unit, std::string_view what, Int wa
   return {unit, fmt::format("{} is {}, not {}", what, got, wanted)};
 }
 
-std::optional<Difference> in_events(std::span<const Event> expected, std::span<const Event> actual) {
+std::optional<Difference> in_events(std::span<const Event> expected,
+                                    std::span<const Event> actual) {
   for (std::size_t i = 0; i < expected.size(); ++i) {
     const Event& wanted = expected[i];
     const std::string_view unit = unit_of(wanted.move);
@@ -50,12 +51,11 @@ std::optional<Difference> in_counters(const StepState& expected, const StepState
   for (const auto& [name, field] : kCounterFields) {
     const Int wanted = expected.counters.*field, got = actual.counters.*field;
     if (wanted == got) continue;
-    return count_difference(field == &Counters::cycles ? unit::kSequencer : unit_that_counts(field), name,
-                            wanted, got);
+    return count_difference(field == &Counters::cycles ? unit::kSequencer : unit_that_counts(field),
+                            name, wanted, got);
   }
   if (expected.saturated == actual.saturated) return std::nullopt;
-  return count_difference(unit::kStore, "saturated_outputs", expected.saturated,
-                          actual.saturated);
+  return count_difference(unit::kStore, "saturated_outputs", expected.saturated, actual.saturated);
 }
 
 bool is_nan_at(Bytes bytes, Int address) {
@@ -97,8 +97,7 @@ std::optional<Difference> in_memories(const StepRecord& expected, const StepStat
   const StepState& wanted = expected.state;
   if (const auto at = first_unlike(wanted.scratchpad, actual.scratchpad, !integer_sums)) {
     const bool array_ran = !expected.events.back().move;
-    const std::string_view unit =
-        array_ran ? unit_of(load_of(*at, expected.events)) : unit::kLoad;
+    const std::string_view unit = array_ran ? unit_of(load_of(*at, expected.events)) : unit::kLoad;
     return byte_difference(unit, "the scratchpad", *at, wanted.scratchpad, actual.scratchpad);
   }
   const bool stores = std::ranges::any_of(

@@ -47,7 +47,8 @@ struct StreamFile : VerilatedVcdFile {
 template <typename Top>
 class Model {
  public:
-  using Scopes = std::initializer_list<std::pair<int, const char*>>;  // levels below each; none: all
+  using Scopes =
+      std::initializer_list<std::pair<int, const char*>>;  // levels below each; none: all
 
   Model([[maybe_unused]] std::ostream* waves, [[maybe_unused]] Scopes scopes) {
 #if VM_TRACE

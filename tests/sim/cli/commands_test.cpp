@@ -298,8 +298,10 @@ TEST_F(CommandLine, GivesACommandThatRerunsAnRtlFailureWithWaves) {
 }
 
 TEST_F(CommandLine, NamesTheStepAndUnitOfAChipFailureAndRerunsItWithWaves) {
-  std::filesystem::copy(source_ / "rtl", folder_ / "mine", std::filesystem::copy_options::recursive);
-  ASSERT_EQ(shell("sed -i 's/data |= data_i/data |= data_i << 1/' mine/dma/write_channel.sv").status, 0);
+  std::filesystem::copy(source_ / "rtl", folder_ / "mine",
+                        std::filesystem::copy_options::recursive);
+  ASSERT_EQ(
+      shell("sed -i 's/data |= data_i/data |= data_i << 1/' mine/dma/write_channel.sv").status, 0);
   const Exit failed = systole("verify net.yaml --hw tiny.yaml --layers qk --rtl-dir mine");
   ASSERT_EQ(failed.status, 1) << failed.err;
   EXPECT_THAT(failed.err, HasSubstr("layer 'qk' on chip: "));

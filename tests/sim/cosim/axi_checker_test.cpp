@@ -13,7 +13,8 @@ using Cycles = std::vector<MemoryBus>;
 // Writes bytes 1 to 6 in two beats of 4. The address and the first beat each wait a cycle.
 Cycles a_write() {
   Cycles cycles(4);
-  cycles[0].aw = {true, false, {.address = 1, .len = 1, .size = 2, .burst = 1, .prot = 0, .user = 1}};
+  cycles[0].aw = {
+      true, false, {.address = 1, .len = 1, .size = 2, .burst = 1, .prot = 0, .user = 1}};
   cycles[0].w.valid = true;
   cycles[0].w.beat.strobes[0] = 0b1110;
   cycles[1] = cycles[0];
@@ -49,7 +50,8 @@ TEST(AxiChecker, NamesEachBreach) {
   for (const auto& [finding, breach] : breaches) {
     Cycles cycles = a_write();
     breach(cycles);
-    EXPECT_THAT([&] { check(cycles); }, testing::ThrowsMessage<CheckError>(testing::HasSubstr(finding)));
+    EXPECT_THAT([&] { check(cycles); },
+                testing::ThrowsMessage<CheckError>(testing::HasSubstr(finding)));
   }
 }
 

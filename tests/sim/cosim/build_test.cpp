@@ -226,9 +226,9 @@ TEST(Build, KeepsTheRtlFromEndingTheProcessOrPrintingIntoTheReport) {
   const ArrayFactory engine = rtl_engine(kArray, rtl.options());
   const Int first_beat = tick_cycles({kArray, 2, 2, 2}).at(kArray.rows);
   testing::internal::CaptureStdout();
-  EXPECT_THAT(
-      [&] { cycles_on(engine); },
-      ThrowsMessage<CheckError>(AllOf(HasSubstr(fmt::format("cycle {},", first_beat)), HasSubstr("systolic_array.sv:"))));
+  EXPECT_THAT([&] { cycles_on(engine); },
+              ThrowsMessage<CheckError>(AllOf(HasSubstr(fmt::format("cycle {},", first_beat)),
+                                              HasSubstr("systolic_array.sv:"))));
   EXPECT_THAT(testing::internal::GetCapturedStdout(), IsEmpty());
 }
 
@@ -265,7 +265,8 @@ TEST(Waves, FollowEachOtherAndReachAMismatch) {
 
   options.lockstep = true;
   const ArrayFactory engine = rtl_engine(array, options);
-  EXPECT_THAT([&] { cycles_on(engine, array); }, ThrowsMessage<CheckError>(HasSubstr(fmt::format("cycle {},", first_sums))));
+  EXPECT_THAT([&] { cycles_on(engine, array); },
+              ThrowsMessage<CheckError>(HasSubstr(fmt::format("cycle {},", first_sums))));
   EXPECT_EQ(rises_of("clk_i", text_of(*options.waves)).back(), first_sums + 8);
 
   options.waves = rtl.folder;

@@ -39,7 +39,8 @@ class ChangedRtl {
         "-run :fine; opt_clean -purge; rename -top {1}; write_verilog -noattr /dev/stdout",
         fmt::join(compile_order(sources_, "."), " "), design.top, settings);
     auto [succeeded, netlist, errors] =
-        Process({"yosys", "-qq", "-p", script}, {.needed_by = "this test", .folder = folder}).wait();
+        Process({"yosys", "-qq", "-p", script}, {.needed_by = "this test", .folder = folder})
+            .wait();
     ASSERT_TRUE(succeeded) << errors;
     write(design.top + ".sv", netlist.insert(netlist.rfind("endmodule"), declarations));
   }

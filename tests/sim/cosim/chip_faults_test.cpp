@@ -140,7 +140,8 @@ TEST_F(ChipTest, StopsAtSharingThatWasNotDeclared) {
 
 TEST_F(ChipTest, StopsAtAnErrorOnTheBus) {
   const RawImage image = copying();
-  for (const auto& [address, step] : {std::pair{image.block(3), 3}, {4100, 1}, {kStore.dram_address, 2}}) {
+  for (const auto& [address, step] :
+       {std::pair{image.block(3), 3}, {4100, 1}, {kStore.dram_address, 2}}) {
     expect_fault(image, Fault::bus_error, step, {address, address + 1});
   }
 }
@@ -212,7 +213,8 @@ TEST(LongPlantedInTheChip, AreEachTracedToTheirUnit) {
 TEST(LongPlantedInTheChip, EndTheRunIfItCannotGoOn) {
   for (const auto& [file, from, to, finding] : std::vector<std::array<std::string, 4>>{
            {"dma/dma.sv", "< 3'd4;", "< 3'd4 && !writes;", "store at work: deadlock"},
-           {"dma/dma.sv", "ends_burst = ends_run ||", "ends_burst = piece.ends_word ||", "wlast is not"},
+           {"dma/dma.sv", "ends_burst = ends_run ||", "ends_burst = piece.ends_word ||",
+            "wlast is not"},
            {"dma/dma.sv", "< 3'd4;", "< 3'd7;", "write_channel.sv:"}}) {
     const ChipEngine chip = planted(file, from, to);
     Image image = copying();

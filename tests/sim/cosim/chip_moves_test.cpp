@@ -109,7 +109,9 @@ TEST(LongChipMoves, AreTheModelsInCyclesAndBits) {
 }
 
 TEST(LongSynthesis, GivesChipsThatRunAsTheModelDoes) {
-  for (const Hardware& hardware : {integer_chip(), float_chip()}) {
+  for (const ArrayConfig& array : {ArrayConfig{1, 2, Dataflow::ws, Format::int8},
+                                   ArrayConfig{1, 1, Dataflow::os, Format::fp16}}) {
+    const Hardware hardware = chip_hardware(array, banked(9000, 1), {{4, 1}});
     const ChangedRtl rtl;
     rtl.synthesize(chip_design(hardware));
     expect_moves_as_the_model(hardware, {0, 4}, rtl.options());
