@@ -24,7 +24,7 @@ module move_walker (
   logic [36:0] left_q;  // of the run
   logic [12:0] room;    // in the unit
   logic [Loops-1:0] at_last_turn;
-  logic [Loops*64-1:0] dram_offers, offers;  // from the loop that turns; whole words simulate faster
+  logic [Loops*64-1:0] dram_offers, offers;  // of the loop that turns; words simulate faster
   logic [47:0] next_dram_address;
   logic [37:0] next_address;
 

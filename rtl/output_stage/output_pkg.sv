@@ -1,5 +1,5 @@
-// What a store does to one sum, after its bias. Each result is {saturated, output}, with zeros above
-// a narrow output.
+// What a store does to one sum, after its bias. Each result is {saturated, output}, with zeros
+// above a narrow output.
 package output_pkg;
 
   localparam logic [2:0] StoreCargo = 3'd3, ZerosCargo = 3'd4;
@@ -75,7 +75,7 @@ package output_pkg;
     logic nan, finite;
     nan = sum[30:0] > float_pkg::Infinity;
     value = relu && sum[31] && sum[30:0] != '0 ? '0 : sum;
-    if (clips && signed'(value) > signed'(clip)) value = clip;  // a positive clip orders as its bits
+    if (clips && signed'(value) > signed'(clip)) value = clip;  // right for a positive clip
     if (nan) value = float_pkg::QuietNan;
     finite = value[30:0] < float_pkg::Infinity;
 

@@ -14,6 +14,7 @@ using ChipModel = Model<Vsystole>;
 // A large chip leaves out what lies below its core's own signals.
 const ChipModel::Scopes kOutline{{2, "TOP"},
                                  {99, "TOP.systole.u_registers"},
+                                 {99, "TOP.systole.u_counters"},
                                  {99, "TOP.systole.u_sequencer"},
                                  {99, "TOP.systole.u_dma"},
                                  {99, "TOP.systole.u_output_stage"},

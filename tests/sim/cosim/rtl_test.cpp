@@ -276,7 +276,7 @@ TEST(PlantedFaults, OneMoreStageCostsACycleARoundWithoutLockstep) {
   const Fault& fault = fault_named("OneMorePipelineStage");
   const Simulation expected = run(product_for(fault), cycle_engine());
   const Simulation actual = run_with(fault, false);
-  EXPECT_EQ(actual.counters.cycles, expected.counters.cycles + 2);
+  EXPECT_EQ(actual.counters.fill_drain_cycles, expected.counters.fill_drain_cycles + 2);
   EXPECT_EQ(actual.output, expected.output);
 }
 
