@@ -23,6 +23,7 @@ dram:
   base: lpddr3_1600
   bandwidth: 25.6 GB/s    # of four channels together
   background_mw: 204      # likewise
+  row: 16 KiB             # likewise
   latency: 100 ns         # with a controller and an interconnect
   burst: 32 B
 technology: 45nm

@@ -74,9 +74,16 @@ DeviceWork device_work(const Move& move, const DramConfig& dram) {
   for (const Move::Loop& loop : move.loops) last += (loop.count - 1) * loop.dram_stride;
 
   Histogram starts{{move.dram_address % modulus, 1}};
+  Int row_turns = 0, row_changes = 0, outer_turns = 1;
   for (const auto& [turns, stride, ignored] : move.loops) {
     if (turns == 1) continue;
     last -= (turns - 1) * stride;
+    if (const Int jump = std::abs(stride - last - 1); 2 * jump >= dram.row_bytes) {
+      const Int share = std::gcd(ceil_div(jump, dram.row_bytes), dram.banks);
+      add_count(row_turns, share, outer_turns * (turns - 1));
+      if (share == dram.banks) row_changes += outer_turns * (turns - 1);
+    }
+    outer_turns *= turns;
     if (std::abs(stride - last) < burst) {  // a turn may start in the burst where the last ended
       for (const auto [residue, count] : spread(starts, turns - 1, stride, modulus)) {
         const Int next = (residue + stride) / burst;
@@ -92,13 +99,15 @@ DeviceWork device_work(const Move& move, const DramConfig& dram) {
     }
   }
   return {std::accumulate(&bursts[0], &bursts[0] + groups, Int{0}),
-          *std::max_element(&bursts[0], &bursts[0] + groups)};
+          *std::max_element(&bursts[0], &bursts[0] + groups), row_turns, row_changes};
 }
 
 Int device_cycles(DeviceWork work, bool writes, const DramConfig& dram) {
   const Int slots = std::max(work.bursts, count_product(work.busiest_group, dram.group_gap));
-  const Int busy = count_sum(dram.bandwidth.cycles_for(count_product(slots, dram.burst)),
-                             writes ? dram.turnaround : 0);
+  const Int on_bus = count_sum(dram.bandwidth.cycles_for(count_product(slots, dram.burst)),
+                               dram.row_change, work.row_changes);
+  const Int in_banks = DramConfig::Bandwidth{dram.banks, dram.row_cycle}.cycles_for(work.row_turns);
+  const Int busy = count_sum(std::max(on_bus, in_banks), writes ? dram.turnaround : 0);
   const DramConfig::Bandwidth awake{dram.refresh_interval_ps - dram.refresh_ps,
                                     dram.refresh_interval_ps};
   return awake.cycles_for(busy);

@@ -15,6 +15,8 @@ Int residue_work(const Move& move, Int period);
 struct DeviceWork {
   Int bursts = 0;
   Int busiest_group = 0;  // its bursts
+  Int row_turns = 0;      // for each jump to another row, the banks over those that such jumps use
+  Int row_changes = 0;    // the jumps that stay in their bank
 };
 DeviceWork device_work(const Move& move, const DramConfig& dram);
 

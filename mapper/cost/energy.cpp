@@ -26,10 +26,15 @@ Macros scratchpad_macros(const Geometry& geometry) {
 }
 
 // The RTL queues a move as it is, and a compute as the plans that its units make of it. Those lie
-// side by side, in a two-port queue for this step and the next.
-constexpr double kQueuedMoveBytes = 957 / 8.0, kQueuedComputeBytes = 4000 / 8.0;
-constexpr Macros kMoveQueue{1, kQueueDepth* kQueuedMoveBytes};
-constexpr Macros kComputeQueue{2, 2 * kQueueDepth* kQueuedComputeBytes};
+// side by side, in two-port queues for this step and the next. tests/rtl/macros holds these to it.
+constexpr double kQueuedMoveBits = 958;
+constexpr Macros kMoveQueue{1, kQueuedMoveBits / 8 * kQueueDepth};
+constexpr Macros compute_queues(double count, double bits) {
+  return {2 * count, bits / 8 * 2 * kQueueDepth};
+}
+constexpr std::array kComputeQueues{compute_queues(1, 32), compute_queues(3, 128),
+                                    compute_queues(6, 192), compute_queues(2, 256),
+                                    compute_queues(6, 320)};
 
 // A figure of a memory, on the power law through the two nearest sizes of the technology's table.
 double sram_figure(const Technology& technology, double bytes, Figure figure) {
@@ -49,8 +54,9 @@ double total_figure(const Technology& technology, Macros macros, Figure figure) 
 }
 
 double queue_figure(const Technology& technology, Figure figure) {
-  return total_figure(technology, kMoveQueue, figure) +
-         total_figure(technology, kComputeQueue, figure);
+  double sum = total_figure(technology, kMoveQueue, figure);
+  for (const Macros queues : kComputeQueues) sum += total_figure(technology, queues, figure);
+  return sum;
 }
 
 // To read or write a byte of a macro. However small that is, it costs no less than flip-flops.
@@ -86,9 +92,14 @@ EnergyModel::EnergyModel(const Hardware& hardware)
   const Geometry geometry(hardware);
   read_byte_ = scratchpad_pj(technology, geometry, &Sram::read_pj);
   write_byte_ = scratchpad_pj(technology, geometry, &Sram::write_pj);
-  command_byte_ = kQueuedComputeBytes / kComputeBytes *
-                  (macro_pj(technology, kComputeQueue, &Sram::write_pj) +
-                   macro_pj(technology, kComputeQueue, &Sram::read_pj));
+  // Every byte of commands is charged as a compute's, which is written to each queue and read once.
+  command_byte_ = 0;
+  for (const Macros queues : kComputeQueues) {
+    const double bytes = queues.count / 2 * queues.bytes / (2 * kQueueDepth);
+    command_byte_ += bytes / kComputeBytes *
+                     (macro_pj(technology, queues, &Sram::write_pj) +
+                      macro_pj(technology, queues, &Sram::read_pj));
+  }
   dram_byte_ = 8 * dram_pj_per_bit(hardware);
 
   const Area parts = area(hardware);

@@ -79,6 +79,12 @@ struct DramConfig {
   // Bursts take the bank groups in turn by address. Two in one group lie `group_gap` bursts apart.
   Int bank_groups = 1;
   Int group_gap = 1;
+  // Rows take a group's banks in turn by address. A bank opens one in `row_cycle` cycles at most,
+  // and moves nothing for `row_change` cycles between two.
+  Int row_bytes = 1;  // of all groups together
+  Int banks = 1;
+  Int row_cycle = 0;
+  Int row_change = 0;
   // In every interval, the device moves nothing for so long.
   Int refresh_ps = 0;
   Int refresh_interval_ps = 1;
@@ -107,6 +113,7 @@ constexpr Int kMaxScratchpadBytes = Int{1} << 36;
 constexpr Int kUnlimitedBandwidth = kMaxScratchpadBytes;  // B/cycle: the device never limits
 constexpr Int kMaxBurstBytes = Int{1} << 16;
 constexpr Int kMaxBankGroups = 16;
+constexpr Int kMaxDramBanks = 256;
 constexpr Int kMaxLatencyCycles = Int{1} << 24;
 
 }  // namespace systole

@@ -123,6 +123,12 @@ std::string dram_yaml(const DramConfig& dram, Int clock_hz) {
   if (dram.turnaround > 0) line("turnaround", latency_text(dram.turnaround, clock_hz));
   if (dram.bank_groups > 1) line("bank_groups", dram.bank_groups);
   if (dram.group_gap > 1) line("group_gap", dram.group_gap);
+  if (dram.row_cycle > 0) {
+    line("row", bytes_text(dram.row_bytes));
+    line("banks", dram.banks);
+    line("row_cycle", latency_text(dram.row_cycle, clock_hz));
+    line("row_change", latency_text(dram.row_change, clock_hz));
+  }
   if (dram.refresh_ps > 0) {
     line("refresh_time", picoseconds_text(dram.refresh_ps));
     line("refresh_interval", picoseconds_text(dram.refresh_interval_ps));

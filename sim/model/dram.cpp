@@ -45,6 +45,13 @@ tlm::tlm_response_status Dram::copy(const tlm::tlm_generic_payload& payload) {
 }
 
 void Dram::count_bursts(Int address, Int bytes) {
+  if (const Int jump = std::abs(address - move_.end);
+      move_.end >= 0 && config_.row_cycle > 0 && 2 * jump >= config_.row_bytes) {
+    const Int rows = (jump - 1) / config_.row_bytes + 1;
+    move_.row_turns += std::gcd(rows, config_.banks);
+    move_.row_changes += rows % config_.banks == 0;
+  }
+  move_.end = address + bytes;
   Int burst = address / config_.burst;
   if (burst == move_.last_burst) ++burst;
   move_.last_burst = (address + bytes - 1) / config_.burst;
@@ -64,7 +71,9 @@ sc_core::sc_time Dram::end_move(bool writes, MoveExtension& extension) {
   const Int bursts = std::accumulate(move_.bursts.begin(), move_.bursts.end(), Int{0});
   const Int slots = std::max(bursts, std::ranges::max(move_.bursts) * config_.group_gap);
   const Int busy =
-      scaled_up(slots * config_.burst, config_.bandwidth.cycles, config_.bandwidth.bytes) +
+      std::max(scaled_up(slots * config_.burst, config_.bandwidth.cycles, config_.bandwidth.bytes) +
+                   move_.row_changes * config_.row_change,
+               scaled_up(move_.row_turns, config_.row_cycle, config_.banks)) +
       (writes ? config_.turnaround : 0);
   const Int refreshed = scaled_up(busy, config_.refresh_interval_ps,
                                   config_.refresh_interval_ps - config_.refresh_ps);

@@ -31,6 +31,8 @@ class Dram : public sc_core::sc_module {
   struct OpenMove {
     sc_core::sc_time start;
     Int last_burst = -1;
+    Int end = -1;  // of the last transaction
+    Int row_turns = 0, row_changes = 0;
     std::array<Int, kMaxBankGroups> bursts{};  // by bank group
   };
 

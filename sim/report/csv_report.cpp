@@ -47,7 +47,6 @@ Row layer_row(const Report& report, const LayerResult& result) {
   row.add("compute_cycles", counters.compute_cycles);
   row.add("fill_drain_cycles", counters.fill_drain_cycles);
   row.add("memory_stall_cycles", counters.memory_stall_cycles());
-  row.add("conflict_cycles", counters.conflict_cycles);
   row.add("seconds", figures.seconds(hardware));
   row.add("useful_macs", figures.useful_macs);
   row.add("issued_macs", counters.issued_macs);
@@ -56,17 +55,24 @@ Row layer_row(const Report& report, const LayerResult& result) {
   row.add("limit", csv_text(limit));
   row.add("dram_read_bytes", counters.dram_read_bytes);
   row.add("dram_write_bytes", counters.dram_write_bytes);
-  row.add("command_bytes", counters.command_bytes);
   row.add("scratchpad_peak_bytes", mapped.scratchpad_peak_bytes);
   row.add("energy_pj", figures.energy.total());
-  for (const EnergyPart part : values_of<EnergyPart>()) {
-    row.add(fmt::format("{}_pj", name_of(part)), figures.energy[part]);
-  }
+  const auto add_energy = [&](bool up_to_leakage) {
+    for (const EnergyPart part : values_of<EnergyPart>()) {
+      if ((part <= EnergyPart::leakage) != up_to_leakage) continue;
+      row.add(fmt::format("{}_pj", name_of(part)), result.outcome.figures.energy[part]);
+    }
+  };
+  add_energy(true);
   row.add("power_w", watts(figures, hardware));
   row.add("tops_per_watt", tops_per_watt(figures));
   row.add("check", name_of(result.check()));
   row.add("saturated_outputs", saturated(result.engines));
   if (report.kind == ReportKind::compare) add_lowerings(row, result);
+  // Scripts may count columns, so new ones go at the end.
+  row.add("conflict_cycles", counters.conflict_cycles);
+  row.add("command_bytes", counters.command_bytes);
+  add_energy(false);
   return row;
 }
 

@@ -139,6 +139,10 @@ Hardware RandomCase::hardware() {
     hardware.dram.turnaround = between(0, 20);
     hardware.dram.bank_groups = pick(std::array{1, 2, 4});
     hardware.dram.group_gap = between(1, std::min<Int>(hardware.dram.bank_groups, 2));
+    hardware.dram.row_bytes = pick(std::array{25, 64, 2048});
+    hardware.dram.banks = between(1, 8);
+    hardware.dram.row_cycle = between(1, 40);
+    hardware.dram.row_change = between(0, 20);
     hardware.dram.refresh_ps = between(0, 400'000);
     hardware.dram.refresh_interval_ps = 3'900'000;
   }

@@ -13,7 +13,15 @@ __int128_t divide_up(__int128_t dividend, Int divisor) {
 }  // namespace
 
 Int DramDevice::request(const AxiBurst& burst, bool writes, Int cycle) {
-  if (move_.start < 0) move_.start = cycle;
+  if (move_.start < 0) {
+    move_.start = cycle;
+  } else if (const Int jump = std::abs(burst.wanted.begin - move_.next_byte);
+             2 * jump >= config_.row_bytes) {
+    const auto rows = static_cast<Int>(divide_up(jump, config_.row_bytes));
+    move_.row_turns += std::gcd(config_.banks, rows);
+    if (rows % config_.banks == 0) ++move_.row_changes;
+  }
+  move_.next_byte = burst.wanted.end;
   for (Int n = burst.wanted.begin / config_.burst; n * config_.burst < burst.wanted.end; ++n) {
     if (n == move_.last_burst) continue;
     move_.last_burst = n;
@@ -32,6 +40,8 @@ Int DramDevice::busy_cycles(bool writes) const {
                                     config_.group_gap * std::ranges::max(move_.bursts));
   __int128_t cycles =
       divide_up(slots * config_.burst * config_.bandwidth.cycles, config_.bandwidth.bytes);
+  cycles = std::max(cycles + move_.row_changes * config_.row_change,
+                    divide_up(__int128_t{move_.row_turns} * config_.row_cycle, config_.banks));
   if (writes) cycles += config_.turnaround;
   return static_cast<Int>(divide_up(cycles * config_.refresh_interval_ps,
                                     config_.refresh_interval_ps - config_.refresh_ps));

@@ -26,6 +26,8 @@ class DramDevice {
   struct MoveSoFar {
     Int start = -1;
     Int last_burst = -1;
+    Int next_byte = 0;  // after the last request
+    Int row_turns = 0, row_changes = 0;
     std::array<Int, kMaxBankGroups> bursts{};
   };
 

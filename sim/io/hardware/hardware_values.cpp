@@ -162,6 +162,14 @@ DramConfig HardwareValues::dram(Int clock_hz) const {
     config.bank_groups = value->integer(1, kMaxBankGroups);
   if (const Yaml* value = find("dram.group_gap"))
     config.group_gap = value->integer(1, kMaxBankGroups);
+  if (const Yaml* value = find("dram.row_cycle")) config.row_cycle = read_latency(*value, clock_hz);
+  if (config.row_cycle > 0) {
+    if (!find("dram.row")) at("dram.row_cycle").fail("needs dram.row too");
+    config.row_bytes = read_bytes(at("dram.row"), kMaxScratchpadBytes);
+    if (const Yaml* value = find("dram.banks")) config.banks = value->integer(1, kMaxDramBanks);
+    if (const Yaml* value = find("dram.row_change"))
+      config.row_change = read_latency(*value, clock_hz);
+  }
   if (const Yaml* value = find("dram.pj_per_bit")) config.pj_per_bit = unit_cost(*value);
   if (const Yaml* value = find("dram.background_mw")) config.background_mw = unit_cost(*value);
 

@@ -15,8 +15,9 @@ inline constexpr auto kHardwareKeys = name_list(
     "scratchpad.banks", "scratchpad.two_port_banks", "scratchpad.double_buffer",
     "scratchpad.partition", "scratchpad.partition.input", "scratchpad.partition.weight",
     "scratchpad.partition.output", "dram.base", "dram.bandwidth", "dram.latency", "dram.burst",
-    "dram.turnaround", "dram.bank_groups", "dram.group_gap", "dram.refresh_time",
-    "dram.refresh_interval", "dram.pj_per_bit", "dram.background_mw", "technology");
+    "dram.turnaround", "dram.bank_groups", "dram.group_gap", "dram.row", "dram.banks",
+    "dram.row_cycle", "dram.row_change", "dram.refresh_time", "dram.refresh_interval",
+    "dram.pj_per_bit", "dram.background_mw", "technology");
 
 constexpr Int kMaxScratchpadBanks = Int{1} << 20;
 

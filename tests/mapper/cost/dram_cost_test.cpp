@@ -48,6 +48,24 @@ TEST(DramCost, CountsTheBurstsThatAListOfRunsTouches) {
   EXPECT_GT(merged, 200);
 }
 
+TEST(DramCost, WaitsForTheBanksThatItsJumpsComeBackTo) {
+  DramConfig dram{
+      .bandwidth = {16, 1}, .burst = 64, .row_bytes = 2048, .banks = 8, .row_cycle = 80};
+  const auto cycles = [&](Int stride) {
+    Move move{.run_bytes = 64};
+    move.loops.back() = {101, stride};
+    return device_cycles(device_work(move, dram), false, dram);
+  };
+  EXPECT_EQ(cycles(1024), 101 * 4);
+  EXPECT_EQ(cycles(3 * 2048), 100 * 80 / 8);
+  EXPECT_EQ(cycles(4 * 2048), 100 * 80 / 2);
+  EXPECT_EQ(cycles(16 * 2048), 100 * 80);
+  dram.row_cycle = 1;
+  dram.row_change = 30;
+  EXPECT_EQ(cycles(4 * 2048), 101 * 4);
+  EXPECT_EQ(cycles(16 * 2048), 101 * 4 + 100 * 30);
+}
+
 TEST(DramCost, TakesTheBusiestGroupThenTheTurnaroundThenRefresh) {
   const DramConfig dram{.bandwidth = {16, 1},
                         .burst = 64,

@@ -15,9 +15,10 @@ namespace {
 using DramDevice = WithFiles;
 
 auto figures(const DramConfig& dram) {
-  const auto& [bandwidth, latency, burst, turnaround, groups, gap, time, interval, pj, mw] = dram;
-  return std::tuple(bandwidth.per_cycle(), latency, burst, turnaround, groups, gap, time, interval,
-                    pj, mw);
+  const auto& [bandwidth, latency, burst, turnaround, groups, gap, row, banks, row_cycle,
+               row_change, time, interval, pj, mw] = dram;
+  return std::tuple(bandwidth.per_cycle(), latency, burst, turnaround, groups, gap, row, banks,
+                    row_cycle, row_change, time, interval, pj, mw);
 }
 
 auto figures(const std::string& hardware, const std::vector<std::string>& settings = {}) {
@@ -25,7 +26,8 @@ auto figures(const std::string& hardware, const std::vector<std::string>& settin
 }
 
 TEST_F(DramDevice, TakesThePlaceOfAllThatTheBasesSay) {
-  const auto ddr4 = figures(DramConfig{{128, 5}, 28, 64, 20, 4, 2, 377'500, 7'800'000, 20.3, 584});
+  const auto ddr4 = figures(
+      DramConfig{{128, 5}, 28, 64, 20, 4, 2, 32 << 10, 4, 47, 28, 377'500, 7'800'000, 20.3, 584});
   EXPECT_EQ(figures("asv", {"dram=ddr4_3200"}), ddr4);
   EXPECT_EQ(figures("server", {"dram=hbm2", "dram.base=DDR4_3200"}), ddr4);
   EXPECT_EQ(figures(save("h.yaml", "base: server\ndram: ddr4_3200")), ddr4);
@@ -87,6 +89,8 @@ TEST_F(DramDevice, RefusesBadFigures) {
        {"dram.turnaround: 20", "and its unit"},
        {"dram.bank_groups: 17", "past the limit of 16"},
        {"dram.group_gap: 0", "must be at least 1"},
+       {"dram.banks: 0", "must be at least 1"},
+       {"dram: {base: hbm2, row_cycle: 5 ns}", "needs dram.row too"},
        {"dram.pj_per_bit: -1", "must be at least 0"},
        {"dram.background_mw: 1e300", "past the limit"}},
       [&](const std::string& text) { load_hardware(save("h.yaml", "base: asv\n" + text)); });
