@@ -26,11 +26,11 @@ Macros scratchpad_macros(const Geometry& geometry) {
 }
 
 // The RTL queues a move as it is, and a compute as the plans that its units make of it. Those lie
-// side by side, in two-port queues for this step and the next. tests/rtl/macros holds these to it.
+// side by side, in one half for this step and one for the next. tests/rtl/macros holds these to it.
 constexpr double kQueuedMoveBits = 958;
 constexpr Macros kMoveQueue{1, kQueuedMoveBits / 8 * kQueueDepth};
 constexpr Macros compute_queues(double count, double bits) {
-  return {2 * count, bits / 8 * 2 * kQueueDepth};
+  return {2 * count, bits / 8 * kQueueDepth};
 }
 constexpr std::array kComputeQueues{compute_queues(1, 32), compute_queues(3, 128),
                                     compute_queues(6, 192), compute_queues(2, 256),
@@ -95,7 +95,7 @@ EnergyModel::EnergyModel(const Hardware& hardware)
   // Every byte of commands is charged as a compute's, which is written to each queue and read once.
   command_byte_ = 0;
   for (const Macros queues : kComputeQueues) {
-    const double bytes = queues.count / 2 * queues.bytes / (2 * kQueueDepth);
+    const double bytes = queues.count / 2 * queues.bytes / kQueueDepth;
     command_byte_ += bytes / kComputeBytes *
                      (macro_pj(technology, queues, &Sram::write_pj) +
                       macro_pj(technology, queues, &Sram::read_pj));

@@ -22,6 +22,7 @@ module address_generator #(
   input  logic                                  tick_i,
   input  logic                                  tick_clk_i,
   input  logic                                  push_i,
+  input  logic                                  new_step_i,
   input  logic [isa_pkg::ComputeBits-1:0]       compute_i,
 
   input  logic [core_pkg::walk_bits(Steps)-1:0] across_walk_i,
@@ -105,6 +106,7 @@ module address_generator #(
     .tick_i,
     .tick_clk_i,
     .push_i,
+    .new_step_i,
     .compute_i,
     .walk_i   (across_walk),
     .active_o (across_active),
@@ -146,6 +148,7 @@ module address_generator #(
     .tick_i,
     .tick_clk_i,
     .push_i,
+    .new_step_i,
     .compute_i,
     .walk_i   (along_walk),
     .active_o (walked_active),
@@ -196,6 +199,7 @@ module address_generator #(
     .clk_i,
     .rst_ni,
     .push_i,
+    .new_step_i,
     .data_i(pushed_extents),
     .pop_i (tick_i && commit && first_pass),
     .data_o(extents)

@@ -10,6 +10,7 @@ module walk_plan #(
   input  logic                            clk_i,
   input  logic                            rst_ni,
   input  logic                            push_i,
+  input  logic                            new_step_i,
   input  logic [isa_pkg::ComputeBits-1:0] compute_i,
   input  logic                            pop_i,
 
@@ -97,6 +98,7 @@ module walk_plan #(
     .clk_i,
     .rst_ni,
     .push_i,
+    .new_step_i,
     .data_i({strides, inner_jump, axis_jumps, group_jump}),
     .pop_i,
     .data_o({strides_o, jumps_o})
@@ -109,6 +111,7 @@ module walk_plan #(
       .clk_i,
       .rst_ni,
       .push_i,
+      .new_step_i,
       .data_i({origins, first_offset, 32'(compute.groups) * group_pitch}),
       .pop_i,
       .data_o({origins_o, first_offset_o, repeat_jump_o})
@@ -124,6 +127,7 @@ module walk_plan #(
       .clk_i,
       .rst_ni,
       .push_i,
+      .new_step_i,
       .data_i({pitches, last_rests, rests}),
       .pop_i,
       .data_o({pitches_o, last_rests_o, rests_o})

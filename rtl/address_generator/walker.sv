@@ -18,6 +18,7 @@ module walker #(
   input  logic                                  tick_i,
   input  logic                                  tick_clk_i,
   input  logic                                  push_i,
+  input  logic                                  new_step_i,
   input  logic [isa_pkg::ComputeBits-1:0]       compute_i,
 
   input  logic [core_pkg::walk_bits(Steps)-1:0] walk_i,
@@ -51,6 +52,7 @@ module walker #(
     .clk_i,
     .rst_ni,
     .push_i,
+    .new_step_i,
     .compute_i,
     .pop_i         (tick_i && new_compute),
     .strides_o     (strides),

@@ -9,6 +9,7 @@ module dimension_counter #(
   input  logic                            rst_ni,
   input  logic                            tick_i,
   input  logic                            push_i,
+  input  logic                            new_step_i,
   input  logic [isa_pkg::ComputeBits-1:0] compute_i,
   input  logic                            pop_i,
 
@@ -55,6 +56,7 @@ module dimension_counter #(
     .clk_i,
     .rst_ni,
     .push_i,
+    .new_step_i,
     .data_i(pushed_lasts),
     .pop_i,
     .data_o(lasts)

@@ -44,7 +44,7 @@ using BenchSource = std::function<std::shared_ptr<Bench<Model>>(bool with_waves)
 // Builds or loads a design. Simulations that share a file of waves share a model too, and each of
 // the others gets a new one.
 template <typename Model>
-BenchSource<Model> benches(const Design& design, const RtlOptions& options) {
+BenchSource<Model> benches(const RtlDesign& design, const RtlOptions& options) {
   using Made = Bench<Model>;
   const auto maker = reinterpret_cast<typename Made::Maker>(load_verilated(design, options));
   const auto shared = options.waves ? std::make_shared<Made>(maker, options.waves) : nullptr;

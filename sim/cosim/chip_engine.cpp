@@ -11,7 +11,7 @@ namespace {
 // The first two are the RTL's own. The others keep a build within minutes.
 constexpr Int kMaxChipScratchpad = Int{64} << 20, kMaxChipSide = 64, kMaxChipSrams = 8192;
 
-Design checked_design(const Hardware& hardware, const RtlOptions& options) {
+RtlDesign checked_design(const Hardware& hardware, const RtlOptions& options) {
   if (const auto cause = chip_refusal(hardware, options.rtl_dir)) {
     throw InputError("the chip engine cannot run: {}", *cause);
   }

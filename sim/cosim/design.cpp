@@ -62,7 +62,7 @@ Numbers rtl_parameters(const ArrayConfig& config) {
           {"MacLatency", config.mac_latency}};
 }
 
-Design array_design(const ArrayConfig& config) {
+RtlDesign array_design(const ArrayConfig& config) {
   const Int operand = 8 * bytes_of(config.format);
   return {.top = "systolic_array",
           .parameters = rtl_parameters(config),
@@ -87,7 +87,7 @@ Design array_design(const ArrayConfig& config) {
                          : ""};
 }
 
-Design chip_design(const Hardware& hardware) {
+RtlDesign chip_design(const Hardware& hardware) {
   const ArrayConfig& array = hardware.array;
   const Geometry geometry(hardware);
   Numbers parameters = rtl_parameters(array);

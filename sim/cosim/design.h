@@ -11,7 +11,7 @@ namespace systole {
 using Numbers = std::map<std::string, Int>;
 
 // A top level of the RTL with its parameters, and all else that tells its build from another.
-struct Design {
+struct RtlDesign {
   std::string top;
   Numbers parameters;
   Numbers ports;                   // their bits; a user's copy may add only outputs
@@ -29,7 +29,7 @@ struct Design {
 // The parameters of rtl/systolic_array.sv. ws and is are the same hardware.
 Numbers rtl_parameters(const ArrayConfig& config);
 
-Design array_design(const ArrayConfig& config);
-Design chip_design(const Hardware& hardware);
+RtlDesign array_design(const ArrayConfig& config);
+RtlDesign chip_design(const Hardware& hardware);
 
 }  // namespace systole

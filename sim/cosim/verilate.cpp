@@ -30,7 +30,7 @@ Words words_of(const Sources& sources) {
   return words;
 }
 
-Words verilator_command(const Design& design, bool waves) {
+Words verilator_command(const RtlDesign& design, bool waves) {
   Words command =
       Words{"verilator", "-f", "verilator.f", "--top-module", design.top} + design.flags;
   if (waves) command.emplace_back("--trace");
@@ -40,7 +40,7 @@ Words verilator_command(const Design& design, bool waves) {
   return command;
 }
 
-Words definitions(const Design& design) {
+Words definitions(const RtlDesign& design) {
   Words words;
   for (const auto& [name, value] : design.macros)
     words.push_back(fmt::format("-D{}={}", name, value));
@@ -63,7 +63,7 @@ Sources unity_files(const fs::path& folder, const std::string& harness) {
 
 class Build {
  public:
-  Build(const Design& design, const RtlOptions& options) : design_(design), options_(options) {}
+  Build(const RtlDesign& design, const RtlOptions& options) : design_(design), options_(options) {}
 
   fs::path library() const {
     const Words ingredients =
@@ -139,7 +139,7 @@ class Build {
                                    " " + (options_.rtl_dir.value_or("rtl") / "").string());
   }
 
-  const Design& design_;
+  const RtlDesign& design_;
   const RtlOptions& options_;
   const Sources rtl_ = rtl_sources(options_.rtl_dir);
   const Sources harness_ = harness_sources();
@@ -170,7 +170,7 @@ Words compile_order(const Sources& rtl, const fs::path& folder) {
   return paths;
 }
 
-void* load_verilated(const Design& design, const RtlOptions& options) try {
+void* load_verilated(const RtlDesign& design, const RtlOptions& options) try {
   const fs::path path = Build(design, options).library();
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* maker = library ? dlsym(library, design.maker.c_str()) : nullptr;

@@ -12,6 +12,6 @@ std::vector<std::string> compile_order(const Sources& rtl, const std::filesystem
 
 // Loads the design's library, which stays loaded, and gives its `maker`. It is built unless the
 // cache has it.
-void* load_verilated(const Design& design, const RtlOptions& options);
+void* load_verilated(const RtlDesign& design, const RtlOptions& options);
 
 }  // namespace systole

@@ -12,6 +12,10 @@ bool is_below(std::string_view key, std::string_view section) {
 
 // A key that lacks its section, or has the wrong one, is nearer to the right key than it looks.
 std::string key_suggestion(const std::string& key) {
+  const auto is_cut_short = [&](std::string_view known) {
+    return same_word(known.substr(0, known.size() - 1), key);
+  };
+  if (std::ranges::any_of(kHardwareKeys, is_cut_short)) return suggestion(key, kHardwareKeys);
   const auto last_part = [](std::string_view whole) { return whole.substr(whole.rfind('.') + 1); };
   for (const std::string_view& known : kHardwareKeys) {
     if (same_word(last_part(known), last_part(key))) return suggestion(known, {&known, 1});

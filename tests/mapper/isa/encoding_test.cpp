@@ -22,7 +22,7 @@ Command decoded(const Command& command) {
 
 TEST(Encoding, KeepsEveryCommandOfRandomPrograms) {
   Int computes = 0;
-  for (Int seed = 0; seed < 300; ++seed) {
+  for (Int seed = 0; seed < 400; ++seed) {
     RandomCase random(seed);
     const Layer layer = random.layer(4);
     const Hardware hardware = random.hardware();

@@ -127,8 +127,17 @@ TEST_F(CommandLine, ReportsTheEnergyWorkedOutByHand) {
   const auto bank = [](double low, double high) {
     return low * std::pow(high / low, std::log(5) / std::log(8));
   };
+  // Of one half of the queues of computes: the sum of a figure, times its words' bytes if
+  // `by_word`.
+  const auto queues = [&](double low, double high, bool by_word) {
+    double sum = 0;
+    for (const auto& [count, bytes] : {std::pair{1, 4}, {3, 16}, {6, 24}, {2, 32}, {6, 40}}) {
+      sum += count * (by_word ? bytes : 1) * small(16 * bytes, low, high);
+    }
+    return sum;
+  };
   const auto macros = [&](double low, double high) {
-    return 2 * 20 * low + small(1914, low, high) + 2 * small(16000, low, high);
+    return 2 * 20 * low + small(1916, low, high) + 2 * queues(low, high, false);
   };
   const double logic_mm2 = (16 * (282 + 137 + 64 * 4.3) + 4 * (2 * 137 + 96 * 4.3)) / 1e6;
   const std::map<std::string, double> expected{
@@ -140,8 +149,7 @@ TEST_F(CommandLine, ReportsTheEnergyWorkedOutByHand) {
       {"output_stage", 2 * 18 * 0.1},
       {"dram", (commands + 48 + 20) * 8 * 20.3},
       {"leakage", (macros(0.0022, 0.0082) + logic_mm2 * 4.7) * cycles},
-      {"command_queues",
-       commands * 4000 / 2560 * (small(16000, 6.1, 17.0) + small(16000, 7.9, 15.4)) / 8},
+      {"command_queues", commands / 320 * (queues(6.1, 17.0, true) + queues(7.9, 15.4, true)) / 8},
       {"dram_background", 0}};
   double total = 0;
   for (const auto& [part, picojoules] : expected) {

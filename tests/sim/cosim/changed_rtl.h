@@ -27,7 +27,7 @@ class ChangedRtl {
 
   // Puts Yosys's netlist in the place of a top level. Yosys might read the sources otherwise than
   // Verilator does.
-  void synthesize(const Design& design) const {
+  void synthesize(const RtlDesign& design) const {
     std::string settings;
     std::string declarations;
     for (const auto& [name, value] : design.parameters) {

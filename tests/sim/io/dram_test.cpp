@@ -142,7 +142,7 @@ void expect_near_dramsim3(const std::string& device, const std::vector<std::stri
   fmt::print("{}: mean error {:.1f}% on steps of real layers, {:.1f}% on all patterns\n", device,
              100 * mean(steps), 100 * mean(all));
   EXPECT_LT(mean(steps), 0.035);
-  EXPECT_LT(mean(all), 0.075);  // some patterns keep to one bank, and change its row at each run
+  EXPECT_LT(mean(all), 0.045);
 }
 
 TEST(DramRule, IsNearToDramsim3OnDdr4) {
