@@ -94,6 +94,7 @@ class Search {
       if (!promising(node)) continue;
       if (is_single(node)) {
         cost(node);
+        if (cut_short_) open(node);  // its bound is all that is known of it
       } else {
         for (const Node& half : halves(node)) open(half);
       }
@@ -221,6 +222,7 @@ class Search {
     work_ += kCostingUnit * (allowed - left);
     if (!counters) {
       if (!best_.root) refuse_alignments();
+      cut_short_ = true;
       return;
     }
     node.score = score_(*counters);
@@ -257,8 +259,9 @@ class Search {
   std::deque<Root> roots_;
   std::priority_queue<Node> open_;
   double work_ = 0;
-  bool too_long_ = false;  // a mapping may fit, but its counts do not
-  Node best_;              // a single mapping, with its true score
+  bool cut_short_ = false;  // the work ran out in the midst of costing a mapping
+  bool too_long_ = false;   // a mapping may fit, but its counts do not
+  Node best_;               // a single mapping, with its true score
 };
 
 }  // namespace

@@ -127,12 +127,13 @@ TEST_F(CommandLine, ReportsTheEnergyWorkedOutByHand) {
   const auto bank = [](double low, double high) {
     return low * std::pow(high / low, std::log(5) / std::log(8));
   };
-  // Of one half of the queues of computes: the sum of a figure, times its words' bytes if
-  // `by_word`.
+  // Of one half of the queues of computes: the sum of a figure. `by_word` is for energies, which
+  // count each word's bytes and are never below those of flip-flops.
   const auto queues = [&](double low, double high, bool by_word) {
     double sum = 0;
     for (const auto& [count, bytes] : {std::pair{1, 4}, {3, 16}, {6, 24}, {2, 32}, {6, 40}}) {
-      sum += count * (by_word ? bytes : 1) * small(16 * bytes, low, high);
+      const double figure = small(16 * bytes, low, high);
+      sum += count * (by_word ? bytes * std::max(figure, 64 * 0.0031) : figure);
     }
     return sum;
   };
