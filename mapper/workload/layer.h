@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mapper/workload/convolution.h"
+#include "mapper/workload/graph.h"
 #include "mapper/workload/tensor.h"
 
 namespace systole {
@@ -45,6 +46,7 @@ Layer matmul_layer(std::string name, Int batch, Int m, Int k, Int n, bool bias =
 struct Unmodelled {
   std::string name;
   std::string op;
+  Int elements = 0;  // of its inputs and outputs, as far as their shapes are known
 };
 
 // A model's first output. Without a gap, it is the elements of a layer's output in another shape.
@@ -62,6 +64,9 @@ struct Workload {
   std::vector<std::string> notices{};  // what the user should know of how the file was read
   // Only for a model that was given inputs. No generated tensor may then stand in for its values.
   std::optional<ModelOutput> output{};
+  Graph graph{};  // if it is empty, each layer stands alone
+  bool has_given_inputs =
+      false;  // of a model; no generated tensor may then stand in for its values
 };
 
 }  // namespace systole

@@ -152,6 +152,16 @@ Tensor Tensor::permuted(const Shape& order) const {
   return result;
 }
 
+View Layout::machine_order() const {
+  const Dims strides = strides_of({split.begin(), split.end()});
+  View view;
+  for (const Int axis : order) {
+    view.extents.push_back(split[axis]);
+    view.strides.push_back(strides[axis]);
+  }
+  return view;
+}
+
 Tensor Layout::to_machine(Tensor tensor) const {
   tensor.reshape(split);
   if (std::ranges::is_sorted(order)) return tensor;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mapper/workload/format.h"
+#include "mapper/workload/view.h"
 
 namespace systole {
 
@@ -56,6 +57,7 @@ struct Layout {
   Shape split;  // the same elements, regrouped into the axes that move
   Shape order;  // machine axis i is split axis order[i]
 
+  View machine_order() const;  // the op's tensor, as the machine orders it
   Tensor to_machine(Tensor tensor) const;
   Tensor from_machine(Tensor tensor) const;
 };

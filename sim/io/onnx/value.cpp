@@ -124,12 +124,6 @@ Int to_extent(double number) {
   return static_cast<Int>(std::isnan(number) ? kBound : std::clamp(number, -kBound, kBound));
 }
 
-Dims strides_of(const Dims& shape) {
-  Dims strides(shape.size());
-  std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(), Int{1}, std::multiplies());
-  return strides;
-}
-
 Dims broadcast(const Dims& a, const Dims& b) {
   if (a.size() < b.size()) return broadcast(b, a);
   Dims result = a;

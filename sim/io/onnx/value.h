@@ -9,9 +9,6 @@
 
 namespace systole::onnx_import {
 
-using Dims = std::vector<Int>;
-using Numbers = std::vector<double>;
-
 // What is known of a tensor without running the model: its shape, and perhaps its numbers. Few
 // numbers are worked out at once; many only if a layer is simulated with them.
 class Value {
@@ -60,7 +57,6 @@ class Value {
 Int to_extent(double number);
 
 inline Dims dims_of(const Shape& shape) { return {shape.begin(), shape.end()}; }
-Dims strides_of(const Dims& shape);
 Dims broadcast(const Dims& a, const Dims& b);
 
 // Applies a function to up to three operands, with NumPy's broadcasting.

@@ -21,14 +21,6 @@ void widen(const std::byte* elements, std::span<double> values) {
 
 }  // namespace
 
-std::optional<Format> ElementType::format() const {
-  if (kind == Kind::brain_floating) return Format::bf16;
-  if (bytes > kSumBytes) return std::nullopt;
-  if (kind == Kind::floating) return bytes == 2 ? Format::fp16 : Format::fp32;
-  if (kind != Kind::signed_integer) return std::nullopt;
-  return bytes == 1 ? Format::int8 : bytes == 2 ? Format::int16 : Format::int32;
-}
-
 void decode(const std::byte* elements, ElementType type, std::span<double> values) {
   using Kind = ElementType::Kind;
   if (const auto format = type.format()) return decode(elements, *format, values);

@@ -6,20 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "mapper/workload/element_type.h"
 #include "mapper/workload/tensor.h"
 
 namespace systole {
-
-// How a file stores a number.
-struct ElementType {
-  enum class Kind { boolean, signed_integer, unsigned_integer, floating, brain_floating };
-
-  Kind kind = Kind::floating;
-  Int bytes = 4;
-
-  std::optional<Format> format() const;  // if it is one of ours
-  bool operator==(const ElementType&) const = default;
-};
 
 // Reads little-endian elements.
 void decode(const std::byte* elements, ElementType type, std::span<double> values);
