@@ -129,6 +129,15 @@ Int axis_index(Int axis, Int rank) {
   return axis < 0 ? axis + rank : axis;
 }
 
+Rules all_rules() {
+  Rules rules = view_rules();
+  for (const auto some : {arithmetic_rules, indexing_rules, sizing_rules, quantization_rules}) {
+    rules.merge(some());
+  }
+  rules.merge(dialect_rules(rules));
+  return rules;
+}
+
 Values shaped(const Call& call, Dims shape) {
   const bool keeps_type = call.has(0) && call.find("dtype") == nullptr;
   return {Value(std::move(shape), keeps_type ? call[0].type() : std::nullopt)};

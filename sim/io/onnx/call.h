@@ -46,6 +46,8 @@ using Values = std::vector<Value>;
 using Rule = std::function<Values(const Call&)>;
 using Rules = std::map<std::string, Rule, std::less<>>;
 
+Rules all_rules();
+
 Rules arithmetic_rules();                    // number by number, and reductions
 Rules indexing_rules();                      // those that select and rearrange numbers
 Rules quantization_rules();                  // ONNX's and QONNX's

@@ -26,6 +26,8 @@ struct Attribute {
 
 using Attributes = std::map<std::string, Attribute, std::less<>>;
 
+constexpr Int kNewestOpset = 25;
+
 struct Node {
   std::string name;  // or that of its first output
   std::string op;    // with its domain in front, unless that is ONNX's own
@@ -34,6 +36,7 @@ struct Node {
   std::string overload = {};
   // For a part of a fused node that no operator of ONNX stands for: what is known of its outputs.
   std::vector<Value> results = {};
+  Int opset = kNewestOpset;  // the version of ONNX's own operators that it was written for
 };
 
 // A tensor as the file declares it.

@@ -74,6 +74,15 @@ std::string qualified(const std::string& domain, const std::string& op) {
   return checked_name(domain.empty() || domain == "ai.onnx" ? op : domain + "." + op);
 }
 
+// A model's or a function's version of ONNX's own operators.
+template <typename Proto>
+Int opset_of(const Proto& proto, Int fallback) {
+  for (const auto& each : proto.opset_import()) {
+    if (qualified(each.domain(), "").empty()) return each.version();
+  }
+  return fallback;
+}
+
 Declaration declaration(const onnx::ValueInfoProto& info) {
   const auto& tensor = info.type().tensor_type();
   Declaration declared{checked_name(info.name()), element_type(tensor.elem_type()), {}};
@@ -116,8 +125,10 @@ class Parser {
     constexpr int kFunctions = onnx::ModelProto::kFunctionsFieldNumber;
     Fields fields = parse_except(file_.bytes, proto, {kGraph, kFunctions});
     require_intact(fields[kGraph].size() == 1 && proto.opset_import_size() > 0);
+    const Int opset = opset_of(proto, kNewestOpset);
     Definitions definitions;
-    for (const auto each : fields[kFunctions]) add_function(each, definitions);
+    for (const auto each : fields[kFunctions]) add_function(each, opset, definitions);
+    opset_ = opset;
     Graph made = graph(fields[kGraph][0], 0);
     inline_functions(made, definitions);
     sort_nodes(made);
@@ -205,15 +216,17 @@ class Parser {
               qualified(proto.domain(), proto.op_type()), checked_names(proto.input()),
               checked_names(proto.output())};
     made.overload = last(fields[kNodeOverload]);
+    made.opset = opset_;
     for (const auto each : fields[kAttribute]) add_attribute(each, made.attributes, depth);
     return made;
   }
 
-  void add_function(std::string_view bytes, Definitions& definitions) {
+  void add_function(std::string_view bytes, Int model_opset, Definitions& definitions) {
     constexpr int kNode = onnx::FunctionProto::kNodeFieldNumber;
     onnx::FunctionProto proto;
     Fields fields = parse_except(bytes, proto,
                                  {kNode, kFunctionDefaults, kFunctionValueInfo, kFunctionOverload});
+    opset_ = opset_of(proto, model_opset);
     Definition made;
     auto& [body, defaults] = made;
     for (const auto& name : checked_names(proto.input())) body.inputs.push_back({name, {}, {}});
@@ -247,6 +260,7 @@ class Parser {
 
   FileBytes file_;
   ExternalFiles external_;
+  Int opset_ = kNewestOpset;  // of the nodes being read
 };
 
 }  // namespace

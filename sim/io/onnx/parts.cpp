@@ -20,4 +20,15 @@ std::vector<Node> Parts::finish() {
   return std::move(nodes_);
 }
 
+Splitters all_splitters() {
+  Splitters all = product_splitters();
+  all.merge(attention_splitters());
+  for (auto& entry : all) {
+    entry.second = [split = entry.second](const Call& call, Parts& parts) {
+      if (call.node.results.empty()) split(call, parts);  // an opaque part bears the same operator
+    };
+  }
+  return all;
+}
+
 }  // namespace systole::onnx_import

@@ -37,8 +37,12 @@ class Parts {
   std::vector<Node> nodes_;
 };
 
-using Splitter = void (*)(const Call&, Parts&);  // writes nothing for a node that can stay whole
+// Writes nothing for a node that can stay whole.
+using Splitter = std::function<void(const Call&, Parts&)>;
 using Splitters = std::map<std::string, Splitter, std::less<>>;
+
+// A part may itself have a splitter, so split the parts again until none writes anything.
+Splitters all_splitters();
 
 // For the nodes that hold a convolution or product and more.
 Splitters product_splitters();

@@ -38,12 +38,7 @@ Tensors::Reason shared(std::string text) { return std::make_shared<std::string>(
 
 Tensors::Tensors(const Graph& graph, const ImportOptions& options,
                  std::vector<std::string>& notices)
-    : options_(options), notices_(notices), rules_(views_) {
-  rules_.merge(arithmetic_rules());
-  rules_.merge(indexing_rules());
-  rules_.merge(sizing_rules());
-  rules_.merge(quantization_rules());
-  rules_.merge(dialect_rules(rules_));
+    : options_(options), notices_(notices), rules_(all_rules()) {
   rules_["If"] = [](const Call&) -> Values { throw InputError("{}", kUndecidedBranch); };
   enter(graph);
   add_given_inputs(graph);
