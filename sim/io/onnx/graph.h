@@ -19,6 +19,7 @@ struct Attribute {
   Dims ints = {};  // one, or a list
   Numbers floats = {};
   std::string text = {};
+  std::vector<std::string> texts = {};
   std::optional<Value> tensor = {};
   std::shared_ptr<const Graph> graph = {};
   std::string reference = {};  // in a function's body: the call's attribute that it stands for

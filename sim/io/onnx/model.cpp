@@ -201,6 +201,7 @@ class Parser {
     if (proto.has_i() || proto.type() == Proto::INT) attribute.ints = {proto.i()};
     if (proto.has_f() || proto.type() == Proto::FLOAT) attribute.floats = {proto.f()};
     attribute.text = proto.s();
+    attribute.texts.assign(proto.strings().begin(), proto.strings().end());
     for (const auto each : fields[Proto::kTFieldNumber]) attribute.tensor = tensor(each).second;
     for (const auto each : fields[Proto::kGFieldNumber]) {
       attribute.graph = std::make_shared<Graph>(graph(each, depth + 1));
