@@ -97,6 +97,7 @@ struct Compute {
   bool overwrite = false;  // costs nothing, but no two lanes may reach one sum
   Int repeats = 1;
   WeightStrides weight_strides{};
+  Int input_zero = 0, weight_zero = 0;  // the linker sets these to the program's
 
   Int size(Dimension dimension) const;  // of one repeat
   Int macs() const;                     // of all repeats

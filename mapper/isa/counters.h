@@ -26,7 +26,11 @@ struct Counters {
   Int bias_reads = 0;
   Int dram_read_bytes = 0;  // in whole bursts
   Int dram_write_bytes = 0;
-  Int command_bytes = 0;  // the part of dram_read_bytes that fetches commands
+  Int command_bytes = 0;      // the part of dram_read_bytes that fetches commands
+  Int vector_cycles = 0;      // the vector unit is at work, and does not stand still
+  Int vector_operations = 0;  // of its lanes, other than `none`
+  Int vector_read_bytes = 0;  // of the scratchpad
+  Int vector_write_bytes = 0;
 
   Int working_cycles() const { return compute_cycles + fill_drain_cycles; }
   Int memory_stall_cycles() const { return cycles - working_cycles(); }
@@ -51,6 +55,10 @@ inline constexpr auto kCounterFields = std::to_array<std::pair<std::string_view,
     {"dram_read_bytes", &Counters::dram_read_bytes},
     {"dram_write_bytes", &Counters::dram_write_bytes},
     {"command_bytes", &Counters::command_bytes},
+    {"vector_cycles", &Counters::vector_cycles},
+    {"vector_operations", &Counters::vector_operations},
+    {"vector_read_bytes", &Counters::vector_read_bytes},
+    {"vector_write_bytes", &Counters::vector_write_bytes},
 });
 
 inline Counters& Counters::operator+=(const Counters& other) {

@@ -83,7 +83,46 @@ bool read(std::span<const std::byte> bytes, Command& command) {
   return reader.good;
 }
 
+// Takes a vector command off the front of the bytes.
+bool take_vector(std::span<const std::byte>& bytes, VectorCommand& command) {
+  StreamsWord more;
+  const bool has_more = static_cast<Int>(bytes[0]) == kStreamsTag;
+  if (has_more) {
+    if (bytes.size() == kMoveBytes || !read(bytes.first(kMoveBytes), more)) return false;
+    bytes = bytes.subspan(kMoveBytes);
+  }
+  VectorWord word;
+  if (!read(bytes.first(kMoveBytes), word) || has_more != (word.streams > kFirstStreams))
+    return false;
+  command = word.counts;
+  for (Int i = 0; i < word.streams; ++i) {
+    command.streams.push_back(i < kFirstStreams ? word.first[i] : more.rest[i - kFirstStreams]);
+  }
+  return true;
+}
+
 }  // namespace
+
+void KernelWord::load_into(Kernel& kernel) const {
+  kernel.resize(index * kWordInstructions);
+  kernel.insert(kernel.end(), instructions.begin(), instructions.begin() + count);
+}
+
+std::vector<KernelWord> words_of(const Kernel& kernel) {
+  std::vector<KernelWord> words;
+  for (const Instruction& instruction : kernel) {
+    if (words.empty() || words.back().count == kWordInstructions) {
+      words.push_back({.index = std::ssize(words)});
+    }
+    words.back().instructions[words.back().count++] = instruction;
+  }
+  return words;
+}
+
+Int queue_places(const QueueItem& item) {
+  const auto* command = std::get_if<VectorCommand>(&item);
+  return command ? queue_places(*command) : 1;
+}
 
 void encode(const Header& header, std::span<std::byte> bytes) {
   write(header, bytes.first(kHeaderBytes));
@@ -91,6 +130,19 @@ void encode(const Header& header, std::span<std::byte> bytes) {
 void encode(const Move& move, std::span<std::byte> bytes) { write(move, bytes.first(kMoveBytes)); }
 void encode(const Compute& compute, std::span<std::byte> bytes) {
   write(compute, bytes.first(kComputeBytes));
+}
+void encode(const VectorCommand& command, std::span<std::byte> bytes) {
+  VectorWord word{command, std::ssize(command.streams)};
+  StreamsWord more;
+  for (Int i = 0; i < word.streams; ++i) {
+    (i < kFirstStreams ? word.first[i] : more.rest[i - kFirstStreams]) = command.streams[i];
+  }
+  const bool has_more = word.streams > kFirstStreams;
+  if (has_more) write(more, bytes.first(kMoveBytes));
+  write(word, bytes.subspan(has_more ? kMoveBytes : 0, kMoveBytes));
+}
+void encode(const KernelWord& word, std::span<std::byte> bytes) {
+  write(word, bytes.first(kMoveBytes));
 }
 
 bool decode(std::span<const std::byte> bytes, Header& header) {
@@ -101,6 +153,20 @@ bool decode(std::span<const std::byte> bytes, Move& move) {
 }
 bool decode(std::span<const std::byte> bytes, Compute& compute) {
   return read(bytes.first(kComputeBytes), compute);
+}
+
+bool decode(std::span<const std::byte> bytes, std::vector<QueueItem>& queue) {
+  queue.clear();
+  for (; !bytes.empty(); bytes = bytes.subspan(kMoveBytes)) {
+    const auto tag = static_cast<Int>(bytes[0]);
+    QueueItem& item = queue.emplace_back();
+    const bool good = tag == kMoveTag ? decode(bytes, item.emplace<Move>())
+                      : tag == kKernelTag
+                          ? read(bytes.first(kMoveBytes), item.emplace<KernelWord>())
+                          : take_vector(bytes, item.emplace<VectorCommand>());
+    if (!good) return false;
+  }
+  return true;
 }
 
 }  // namespace systole

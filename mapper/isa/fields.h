@@ -21,7 +21,10 @@ struct Field {
 namespace field {
 
 constexpr int kAddress = 37, kDramAddress = 48, kCount = 31, kIndex = 32, kStep = 17;
+constexpr int kStreamStride = 30, kZeroPoint = 8;
 constexpr Int kSigned = -kMaxCount;
+constexpr auto kOuterLoops = name_list("outer_0", "outer_1", "outer_2");
+constexpr auto kInnerLoops = name_list("inner_0", "inner_1", "inner_2");
 
 template <typename Visit>
 void tag(Int expected, Visit& visit) {
@@ -39,13 +42,31 @@ void divided(Field quotient, std::string_view remainder, Int& value, Int divisor
   value = whole * divisor + rest;
 }
 
+template <typename Streams, typename Visit>
+void streams(Streams& all, Visit& visit) {
+  visit.each("stream", all, [&](Stream& stream, int /*index*/) {
+    const auto stride = [&](std::string_view name, Int& value) {
+      visit({name, kStreamStride, "elements between the turns of that loop", kSigned}, value);
+    };
+    visit({"address", kAddress, "of its first element, in bytes"}, stream.address);
+    visit({"format", 3, "as a move's: int32, fp32 or the array's", 0, 5}, stream.format);
+    visit({"broadcast", 1, "it has one element for all lanes"}, stream.broadcast);
+    visit({"zero_point", kZeroPoint, "of an integer", kSigned}, stream.zero_point);
+    visit({"shift", 5, "an integer that is read is shifted right by this"}, stream.shift);
+    visit({"toward_zero", 1, "that shift rounds so, and not to nearest even"}, stream.rounding);
+    for (int i = 0; i < kVectorLoops; ++i) stride(kOuterLoops[i], stream.outer[i]);
+    for (int i = 0; i < kVectorLoops; ++i) stride(kInnerLoops[i], stream.inner[i]);
+  });
+}
+
 }  // namespace field
 
 template <typename Visit>
 void visit_fields(Header& header, Visit& visit) {
   using namespace field;
   tag(kHeaderTag, visit);
-  visit({"moves", 8, "that follow, for this step", 0, kQueueDepth}, header.moves);
+  visit({"moves", 8, "the places of this step's queue, which follow", 0, kQueueDepth},
+        header.moves);
   visit({"computes", 8, "that follow those, for the next step", 0, kQueueDepth}, header.computes);
   visit({"share_operands", 1, "the column feeder takes its own turns"}, header.sharing.operands);
   visit({"share_sums", 1, "the accumulators take their own turns"}, header.sharing.sums);
@@ -59,9 +80,11 @@ template <typename Visit>
 void visit_fields(Move& move, Visit& visit) {
   using namespace field;
   tag(kMoveTag, visit);
-  visit(
-      {"cargo", 3, "0 to 2 load inputs, weights or a bias; 3 stores outputs; 4 writes zeros", 0, 4},
-      move.cargo);
+  visit({"cargo", 3,
+         "0 to 2 load inputs, weights or a bias; 3 stores outputs; 4 writes zeros; 5 loads another "
+         "operand",
+         0, 5},
+        move.cargo);
   visit({"dram_address", kDramAddress, "of the first run"}, move.dram_address);
   visit({"address", kAddress, "of the first run in the scratchpad"}, move.address);
   visit({"run_bytes", kAddress, "of each run in DRAM", 1}, move.run_bytes);
@@ -123,8 +146,67 @@ void visit_fields(Compute& compute, Visit& visit) {
     visit({"output_per_position", kStep, "for each q"}, output.per_position);
     visit({"output_per_lane", kStep, "for each j"}, output.per_lane);
   });
+  visit({"input_zero", kZeroPoint, "an int8 array takes it off each input; others ignore it",
+         kSigned},
+        compute.input_zero);
+  visit({"weight_zero", kZeroPoint, "likewise off each weight", kSigned}, compute.weight_zero);
   compute.accumulate = !compute.overwrite;
   compute.set_pitches(inputs, weights, outputs);
+}
+
+template <typename Visit>
+void visit_fields(VectorWord& word, Visit& visit) {
+  using namespace field;
+  VectorCommand& command = word.counts;
+  const auto turns = [&](std::string_view name, Int& value) {
+    visit({name, kCount, "the turns of that loop", 1}, value);
+  };
+  tag(kVectorTag, visit);
+  visit({"across", 1, "the blocks of the width are the last inner loop, not the last outer"},
+        command.across);
+  visit({"opening", 8, "instructions before the inner loops"}, command.opening);
+  visit({"body", 8, "instructions in them"}, command.body);
+  visit({"closing", 8, "instructions after them"}, command.closing);
+  visit({"streams", 3, "with more than 3, a streams word comes just before"}, word.streams);
+  visit({"width", kCount, "the elements along the lanes", 1}, command.width);
+  for (int i = 0; i < kVectorLoops; ++i) turns(kOuterLoops[i], command.outer[i]);
+  for (int i = 0; i < kVectorLoops; ++i) turns(kInnerLoops[i], command.inner[i]);
+  streams(word.first, visit);
+}
+
+template <typename Visit>
+void visit_fields(StreamsWord& word, Visit& visit) {
+  field::tag(kStreamsTag, visit);
+  field::streams(word.rest, visit);
+}
+
+template <typename Visit>
+void visit_fields(KernelWord& word, Visit& visit) {
+  constexpr auto kSources = name_list("a", "b", "c"),
+                 kSigns = name_list("negate_a", "negate_b", "negate_c");
+  field::tag(kKernelTag, visit);
+  visit({"index", 4, "of this word in the kernel, which has all before it"}, word.index);
+  visit({"count", 4, "of its instructions, with which the kernel then ends", 1, kWordInstructions},
+        word.count);
+  visit.each("instruction", word.instructions, [&](Instruction& instruction, int /*index*/) {
+    visit({"op", 4, "as the table of operations numbers them", 0,
+           static_cast<Int>(Instruction::Op::swap)},
+          instruction.op);
+    visit({"target", 3, "the register of its result"}, instruction.target);
+    for (int i = 0; auto& [index, negated] : instruction.sources) {
+      visit({kSources[i], 4, "0 to 7: a register; 8 and 9: a constant; 10: zero; 11: one", 0,
+             Source::one},
+            index);
+      visit({kSigns[i++], 1, "flips that source's sign bit"}, negated);
+    }
+    visit({"lane_bit", 4, "in which the lanes of a `swap` differ"}, instruction.bit);
+    visit({"access", 2, "0 to 3: none, read, read_plus, write"}, instruction.access);
+    visit({"stream", 3, "that it accesses", 0, kStreams - 1}, instruction.stream);
+    visit({"data", 3, "the register that is read into, or written out"}, instruction.data);
+    visit({"addend", 3, "the register that `read_plus` adds"}, instruction.addend);
+    visit({"first_constant", 32, "an fp32; also a write's lower limit"}, instruction.constants[0]);
+    visit({"second_constant", 32, "an fp32; also a write's upper limit"}, instruction.constants[1]);
+  });
 }
 
 }  // namespace systole

@@ -14,7 +14,8 @@ class Assembler {
   Assembler(const Program& program, const Hardware& hardware, const Operands& operands)
       : linker_(program, hardware),
         period_(dram_period(hardware)),
-        tensors_{&operands.input, &operands.weight, &operands.bias} {
+        tensors_{&operands.input, &operands.weight, &operands.bias, nullptr} {
+    for (const Tensor& other : operands.others) tensors_.push_back(&other);
     const Int output = linker_.base(Region::output);
     image_.output = {output,
                      output + program.elements(Region::output) * bytes_of(program.finish.format)};
@@ -27,8 +28,7 @@ class Assembler {
   Image run() && {
     while (const LinkedStep* step = linker_.next()) {
       grow();
-      for (const auto& [box, address] : step->newly_packed) pack(box, address);
-      for (const Move& move : step->moves) place_tensor(move);
+      for (const auto& [box, address] : step->newly_placed) place(box, address);
       add_block(*step);
     }
     return std::move(image_);
@@ -45,23 +45,19 @@ class Assembler {
     image_.memory.resize(round_up(linker_.end(), period_));
   }
 
-  void pack(const Transfer& box, Int address) {
-    const Tensor& tensor = *tensors_[static_cast<int>(box.region)];
+  // A whole tensor lies in its region only if a load looks for it there.
+  void place(const Transfer& box, Int address) {
+    const Tensor& tensor = *tensors_.at(box.tensor());
+    if (!box.packed) {
+      std::ranges::copy(tensor.bytes(), from(address).begin());
+      return;
+    }
     const Int width = bytes_of(tensor.format()), run_bytes = box.run_elements() * width;
     std::byte* to = from(address).data();
     box.for_each_run([&](Int element) {
       std::memcpy(to, tensor.bytes().data() + element * width, run_bytes);
       to += run_bytes;
     });
-  }
-
-  // A tensor lies in its region only if a load looks for it there.
-  void place_tensor(const Move& move) {
-    const auto index = static_cast<int>(move.cargo);
-    if (move.cargo > Cargo::bias || move.dram_address >= image_.output.begin || placed_[index])
-      return;
-    placed_[index] = true;
-    std::ranges::copy(tensors_[index]->bytes(), from(linker_.base(Region{index})).begin());
   }
 
   void add_block(const LinkedStep& step) {
@@ -74,11 +70,14 @@ class Assembler {
       header_.next_bytes = step.fetch.run_bytes;
       encode(header_, from(header_address_));
     }
-    header_ = {std::ssize(step.moves), std::ssize(step.next_computes), linker_.sharing()};
+    header_ = {0, std::ssize(step.next_computes), linker_.sharing()};
+    for (const QueueItem& item : step.queue) {
+      const std::span<std::byte> bytes = from(address + block_bytes(header_.moves, 0));
+      std::visit([&](const auto& command) { encode(command, bytes); }, item);
+      header_.moves += queue_places(item);
+    }
     header_address_ = address;
     encode(header_, from(address));
-    for (Int i = 0; i < header_.moves; ++i)
-      encode(step.moves[i], from(address + block_bytes(i, 0)));
     for (Int i = 0; i < header_.computes; ++i) {
       encode(step.next_computes[i], from(address + block_bytes(header_.moves, i)));
     }
@@ -86,8 +85,7 @@ class Assembler {
 
   Linker linker_;
   Int period_;
-  std::array<const Tensor*, 3> tensors_;
-  std::array<bool, 3> placed_{};
+  std::vector<const Tensor*> tensors_;  // as transfers number them
   Image image_;
   Header header_;  // the last so far
   Int header_address_ = 0;

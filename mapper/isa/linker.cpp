@@ -30,13 +30,6 @@ Transfer zeros_for(const Compute& command) {
   return zeros;
 }
 
-template <typename Command>
-std::vector<Command> queueful(const std::vector<Command>& commands, Int first) {
-  const Int size = std::ssize(commands);
-  return {commands.begin() + std::min(first, size),
-          commands.begin() + std::min(first + kQueueDepth, size)};
-}
-
 }  // namespace
 
 Linker::Linker(const Program& program, const Hardware& hardware)
@@ -46,11 +39,15 @@ Linker::Linker(const Program& program, const Hardware& hardware)
       period_(dram_period(hardware)),
       read_(program.open()),
       waiting_(1) {  // an empty step, which fetches any computes of the first
-  for (const Region region : values_of<Region>()) {
-    bases_[static_cast<int>(region)] =
-        allocate(program.elements(region) * bytes_of(program.format(region, array_)),
-                 std::lcm(kPageBytes, period_));
+  const auto add_tensor = [&](Int elements, Format format) {
+    bases_.push_back(allocate(elements * bytes_of(format), std::lcm(kPageBytes, period_)));
+  };
+  for (const Region region : {Region::input, Region::weight, Region::bias, Region::output}) {
+    add_tensor(program.elements(region), program.format(region, array_));
   }
+  for (const Program::Operand& operand : program.operands)
+    add_tensor(operand.elements, operand.format);
+  placed_.resize(bases_.size());
 }
 
 Int Linker::allocate(Int bytes, Int alignment) {
@@ -62,8 +59,10 @@ Int Linker::allocate(Int bytes, Int alignment) {
 bool Linker::has_steps() {
   Step given;
   if (!waiting_.empty() || !read_(given)) return !waiting_.empty();
-  Step step{std::move(given.transfers), {}};
+  Step step{std::move(given.transfers), {}, std::move(given.vectors), std::move(given.kernel)};
   for (Compute command : given.computes) {
+    command.input_zero = program_.input_zero;
+    command.weight_zero = program_.weight_zero;
     const bool empties = !command.accumulate && !command.overwrite;
     command.overwrite |= empties && reaches_each_sum_once(command);
     command.accumulate = !command.overwrite;
@@ -78,48 +77,70 @@ bool Linker::has_steps() {
 }
 
 void Linker::enqueue(const Step& step) {
-  const Int commands = std::max({std::ssize(step.transfers), std::ssize(step.computes), Int{1}});
-  for (Int first = 0; first < commands; first += kQueueDepth) {
-    waiting_.push_back({queueful(step.transfers, first), queueful(step.computes, first)});
+  const std::size_t first = waiting_.size();
+  waiting_.emplace_back();
+  const auto add = [&](const auto& item, Int places) {
+    if (waiting_.back().places + places > kQueueDepth) waiting_.emplace_back();
+    waiting_.back().queue.emplace_back(item);
+    waiting_.back().places += places;
+  };
+  for (const KernelWord& word : words_of(step.kernel)) add(word, 1);
+  step.for_each_queued([&](const Transfer& transfer) { add(transfer, 1); },
+                       [&](const VectorCommand& command) { add(command, queue_places(command)); });
+  for (std::size_t i = 0; i < step.computes.size(); ++i) {
+    const std::size_t part = first + i / kQueueDepth;
+    if (part == waiting_.size()) waiting_.emplace_back();
+    waiting_[part].computes.push_back(step.computes[i]);
   }
 }
 
 const LinkedStep* Linker::next() {
-  Step step;
+  Queueful step;
   do {
     if (!has_steps()) return nullptr;
     step = std::move(waiting_.front());
     waiting_.pop_front();
     step_.next_computes.clear();
     if (has_steps()) step_.next_computes = waiting_.front().computes;
-  } while (step.transfers.empty() && step.computes.empty() && step_.next_computes.empty());
+  } while (step.queue.empty() && step.computes.empty() && step_.next_computes.empty());
 
-  const Int bytes = block_bytes(std::ssize(step.transfers), std::ssize(step_.next_computes));
+  const Int bytes = block_bytes(step.places, std::ssize(step_.next_computes));
   step_.fetch = {.cargo = Cargo::commands,
                  .dram_address = allocate(bytes, std::lcm(period_, kHeaderBytes)),
                  .run_bytes = bytes};
   step_.computes = std::move(step.computes);
-  step_.moves.clear();
-  step_.newly_packed.clear();
-  for (const Transfer& transfer : step.transfers) add_move(transfer);
+  step_.queue.clear();
+  step_.newly_placed.clear();
+  const auto add = [&]<typename Item>(const Item& item) {
+    if constexpr (std::is_same_v<Item, Transfer>) {
+      step_.queue.emplace_back(linked(item));
+    } else {
+      step_.queue.emplace_back(item);
+    }
+  };
+  for (const auto& item : step.queue) std::visit(add, item);
   return &step_;
 }
 
-void Linker::add_move(const Transfer& transfer) {
-  const Format format = program_.format(transfer.region, array_);
-  Int address = base(transfer.region);
+Move Linker::linked(const Transfer& transfer) {
+  const Format format = program_.format(transfer, array_);
+  Int address = bases_[transfer.tensor()];
   if (transfer.packed) {
-    std::vector<Int> box{static_cast<Int>(transfer.region), transfer.offset};
+    std::vector<Int> box{transfer.tensor(), transfer.offset};
     for (const Transfer::Dim& dim : transfer.dims) box.insert(box.end(), {dim.extent, dim.stride});
     const auto [found, is_new] = packed_.try_emplace(std::move(box));
     if (is_new) {
       found->second = allocate(transfer.elements() * bytes_of(format), period_);
-      step_.newly_packed.push_back({transfer, found->second});
+      step_.newly_placed.push_back({transfer, found->second});
     }
     address = found->second;
+  } else if (transfer.region != Region::output && !placed_[transfer.tensor()]) {
+    placed_[transfer.tensor()] = true;
+    step_.newly_placed.push_back({transfer, address});
   }
-  Move& move = step_.moves.emplace_back(move_of(transfer, format, address));
+  Move move = move_of(transfer, format, address);
   if (transfer.is_store()) move.rule = Move::OutputRule::of(program_.finish);
+  return move;
 }
 
 }  // namespace systole

@@ -10,21 +10,21 @@ namespace systole {
 
 // A step as the machine takes it. Its computes all have products, and accumulate or overwrite.
 struct LinkedStep {
-  // A constant's box, and where it is packed.
-  struct Packed {
+  // A constant's box and where it is packed, or any other load and where its whole tensor lies.
+  struct Placed {
     Transfer box;
     Int dram_address;
   };
 
   Move fetch;  // of its block
-  std::vector<Move> moves;
+  std::vector<QueueItem> queue;
   std::vector<Compute> computes;
   std::vector<Compute> next_computes;  // which its block holds
-  std::vector<Packed> newly_packed;
+  std::vector<Placed> newly_placed;    // what no earlier step has loaded
 };
 
 // Turns a valid program's steps into the machine's, and gives everything its place in DRAM: the
-// four regions on pages of their own from address 0, and then blocks and packed boxes as they are
+// tensors on pages of their own from address 0, and then blocks and packed boxes as they are
 // first needed. A step that the queues cannot hold is cut into several, and so is one in which a
 // compute must wait for its tile to be emptied.
 class Linker {
@@ -39,20 +39,28 @@ class Linker {
   Int end() const { return end_; }  // of all that has its place so far
 
  private:
+  // As much of a step as the queues hold.
+  struct Queueful {
+    std::vector<std::variant<Transfer, VectorCommand, KernelWord>> queue;
+    Int places = 0;
+    std::vector<Compute> computes;
+  };
+
   bool has_steps();
   void enqueue(const Step& step);
   Int allocate(Int bytes, Int alignment);
-  void add_move(const Transfer& transfer);
+  Move linked(const Transfer& transfer);
 
   const Program& program_;
   const ArrayConfig& array_;
   const Sharing sharing_;
   const Int period_;
   const StepReader read_;
-  std::array<Int, 4> bases_{};
+  std::vector<Int> bases_;    // by tensor
+  std::vector<bool> placed_;  // likewise
   Int end_ = 0;
-  std::map<std::vector<Int>, Int> packed_;  // by region, offset and box
-  std::deque<Step> waiting_;
+  std::map<std::vector<Int>, Int> packed_;  // by tensor, offset and box
+  std::deque<Queueful> waiting_;
   LinkedStep step_;
 };
 

@@ -39,7 +39,8 @@ Move move_of(const Transfer& transfer, Format format, Int base) {
     return move;
   }
   const Int width = bytes_of(format), tile_width = transfer.is_store() ? kSumBytes : width;
-  Move move{.cargo = static_cast<Cargo>(transfer.region),
+  Move move{.cargo = transfer.region == Region::operand ? Cargo::operand
+                                                        : static_cast<Cargo>(transfer.region),
             .dram_address = base + (transfer.packed ? 0 : transfer.offset * width),
             .address = transfer.address};
   if (transfer.bias) {

@@ -5,14 +5,15 @@
 
 #include "mapper/isa/counters.h"
 #include "mapper/isa/transfer.h"
+#include "mapper/isa/vector.h"
 #include "mapper/workload/operands.h"
 
 namespace systole {
 
-// What a move carries. The first four are the regions.
-enum class Cargo { input, weight, bias, output, zeros, commands };
+// What a move carries. The first four are the layer's regions.
+enum class Cargo { input, weight, bias, output, zeros, operand, commands };
 constexpr auto names(Cargo) {
-  return name_list("input", "weight", "bias", "output", "zeros", "commands");
+  return name_list("input", "weight", "bias", "output", "zeros", "operand", "commands");
 }
 
 // A transfer as the DMA takes it, with real addresses: runs of bytes that are consecutive both in
@@ -48,6 +49,7 @@ struct Move {
   OutputRule rule{};
 
   bool is_store() const { return cargo == Cargo::output; }
+  bool is_load() const { return cargo <= Cargo::bias || cargo == Cargo::operand; }
   Int runs() const;
   Int bytes() const { return runs() * run_bytes; }  // in DRAM
 
@@ -90,15 +92,18 @@ struct Move {
 // is the address of its region, or of its packed box.
 Move move_of(const Transfer& transfer, Format format, Int base = 0);
 
-// A move on the DMA, or the array's work on all computes of a step, over [start, end).
+// A move on the DMA, a vector command, or the array's work on all computes of a step, over
+// [start, end).
 struct Event {
   Int step = 0;
   Int start = 0;
   Int end = 0;
-  const Move* move = nullptr;  // null: the array
+  const Move* move = nullptr;  // null: the array, or the vector unit
   Int dram_bytes = 0;
   Int macs = 0;
   Int stalls = 0;  // the array's cycles that are neither compute nor fill and drain
+  const VectorCommand* vector = nullptr;
+  Int operations = 0;  // of the vector unit's lanes
 };
 
 // The array's event of a step, from the counters before and after it.
@@ -113,9 +118,9 @@ inline Event array_event(Int step, Int start, Int end, const Counters& before,
           end - start - (after.working_cycles() - before.working_cycles())};
 }
 
-// Hears a step's events once it has ended: the fetch, its moves in order, then the array's work if
-// it has computes. That lasts for the array's own cycles and all that the DMA may take from it. May
-// be empty.
+// Hears a step's events once it has ended: the fetch, its moves in order, its vector commands in
+// order, then the array's work if it has computes. The last two last for their own cycles and all
+// that others may take from them. May be empty.
 using EventListener = std::function<void(const Event&)>;
 
 }  // namespace systole

@@ -3,6 +3,7 @@
 #include <boost/icl/interval_set.hpp>
 
 #include "mapper/hardware/geometry.h"
+#include "mapper/isa/stream_use.h"
 
 namespace systole {
 
@@ -15,7 +16,9 @@ Sharing sharing_of(const Program& program, const Hardware& hardware) {
 
   Sharing sharing = program.sharing;
   const StepReader next = program.open();
+  Kernel kernel;
   for (Step step; next(step);) {
+    if (!step.kernel.empty()) kernel = step.kernel;
     Banks inputs, weights, sums, moved;
     for (const Compute& command : step.computes) {
       add(sums, command.output.address, command.output_span() * kSumBytes);
@@ -24,9 +27,13 @@ Sharing sharing_of(const Program& program, const Hardware& hardware) {
       add(weights, command.weight_address, command.weight_span() * geometry.operand_bytes);
     }
     for (const Transfer& transfer : step.transfers) {
-      const bool wide = transfer.region >= Region::bias;
-      add(moved, transfer.address, transfer.span() * (wide ? kSumBytes : geometry.operand_bytes));
+      add(moved, transfer.address, transfer.span() * program.tile_width(transfer, hardware.array));
       if (transfer.bias) add(moved, transfer.bias->address, transfer.bias->count * kSumBytes);
+    }
+    for (const VectorCommand& command : step.vectors) {
+      for (const StreamUse& use : stream_uses(command, kernel)) {
+        add(moved, use.bytes.begin, use.bytes.size());
+      }
     }
     const Banks operands = inputs + weights;
     sharing = sharing | Sharing{intersects(inputs, weights), intersects(operands, sums),

@@ -52,6 +52,17 @@ inline constexpr std::array kCounted{
     &Counters::input_reads,     &Counters::weight_reads,   &Counters::sums_retired,
     &Counters::loaded_bytes,    &Counters::outputs,        &Counters::bias_reads};
 constexpr Int kSaturated = kCounters + 8 * std::ssize(kCounted);
+// And after that, the vector unit's.
+inline constexpr std::array kVectorCounted{&Counters::vector_cycles, &Counters::vector_operations,
+                                           &Counters::vector_read_bytes,
+                                           &Counters::vector_write_bytes};
+
+// Calls visit(member of Counters, offset) for each of both lists.
+template <typename Visit>
+void for_each_counter(Visit visit) {
+  for (Int i = 0; const auto field : kCounted) visit(field, kCounters + 8 * i++);
+  for (Int i = 0; const auto field : kVectorCounted) visit(field, kSaturated + 8 * ++i);
+}
 
 }  // namespace registers
 }  // namespace systole

@@ -8,9 +8,10 @@
 
 namespace systole {
 
-// The four tensors in DRAM.
-enum class Region { input, weight, bias, output };
-constexpr auto names(Region) { return name_list("input", "weight", "bias", "output"); }
+// The tensors in DRAM: four of a layer, and any number of further operands.
+enum class Region { input, weight, bias, output, operand };
+constexpr auto names(Region) { return name_list("input", "weight", "bias", "output", "operand"); }
+constexpr Int kLayerRegions = 4;
 
 // Moves a box of a tensor in DRAM to or from a tile of the scratchpad.
 //
@@ -40,7 +41,12 @@ struct Transfer {
   bool packed = false;       // a constant's box is packed offline into one run of its own
   std::optional<Bias> bias;  // stores only
   bool zeros = false;  // in the region `output`: it only empties the tile's sums, and uses no DRAM
+  Int operand = 0;     // in the region `operand`: which of the program's
 
+  // Numbers all tensors: the layer's four, and then the further operands.
+  Int tensor() const {
+    return static_cast<Int>(region) + (region == Region::operand ? operand : 0);
+  }
   bool is_store() const { return region == Region::output && !zeros; }
   Int elements() const;
   Dims pitched_dims() const;  // with no pitch left at 0

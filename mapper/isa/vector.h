@@ -43,7 +43,7 @@ struct Instruction {
     power,     // 2 ^ floor(a): infinite from 128, and 0 below -149
     exponent,  // floor(log2 |a|): -infinity for 0, and infinity for infinity
     mantissa,  // a / 2 ^ exponent, from 1 to below 2 with a's sign; 1 with it for 0 and infinity
-    swap       // a of the lane whose number differs in bit `bit`; its own if there is no such lane
+    swap       // a of the lane whose number differs in bit `bit`; its own if no such lane works
   };
   enum class Access {
     none,
@@ -72,6 +72,14 @@ struct Instruction {
   auto operator<=>(const Instruction&) const = default;
 };
 
+constexpr auto names(Instruction::Op) {
+  return name_list("none", "multiply_add", "maximum", "minimum", "less", "equal", "select", "round",
+                   "floor", "power", "exponent", "mantissa", "swap");
+}
+constexpr auto names(Instruction::Access) {
+  return name_list("none", "read", "read_plus", "write");
+}
+
 // The unit's instruction memory. It keeps them until a step loads others.
 using Kernel = std::vector<Instruction>;
 
@@ -79,7 +87,7 @@ using Kernel = std::vector<Instruction>;
 struct Stream {
   Int address = 0;               // bytes
   Format format = Format::fp32;  // fp32, int32, or to read only, the array's
-  bool broadcast = false;        // all lanes read the first one's element, and only that one writes
+  bool broadcast = false;  // it has no width: all lanes read one element, and the first writes
   std::array<Int, kVectorLoops> outer{}, inner{};  // elements between turns; may be negative
   Int zero_point = 0;                              // -128 to 127
   Int shift = 0;
@@ -108,6 +116,11 @@ struct VectorCommand {
   Int opening = 0, body = 0, closing = 0;
   boost::container::static_vector<Stream, kStreams> streams;
   Int after = 0;  // the transfers of its step that come before it
+
+  Int instructions() const { return opening + body + closing; }
+  bool in_body(Int instruction) const {
+    return instruction >= opening && instruction < opening + body;
+  }
 
   bool operator==(const VectorCommand&) const = default;
 };

@@ -8,7 +8,8 @@ namespace systole {
 struct Operands {
   Tensor input;
   Tensor weight;
-  Tensor bias;  // in the format of sums; empty without one
+  Tensor bias;                   // in the format of sums; empty without one
+  std::vector<Tensor> others{};  // one for each of a program's further operands
 };
 
 // What becomes of a finished sum, in this order, once it has its bias.

@@ -67,6 +67,7 @@ std::optional<Block> decode_block(std::span<const std::byte> bytes, Format forma
         !is_good(command, geometry)) {
       return std::nullopt;
     }
+    if (format != Format::int8) command.input_zero = command.weight_zero = 0;
   }
   return block;
 }

@@ -9,9 +9,14 @@ Feeder::Feeder(AddressGenerator& addresses, OperandPort& port, Scratchpad& scrat
     : addresses_(addresses),
       port_(port),
       scratchpad_(scratchpad),
-      reads_(addresses.route().matrix() == Scratchpad::Port::inputs ? counters.input_reads
-                                                                    : counters.weight_reads),
+      reads_(feeds_inputs() ? counters.input_reads : counters.weight_reads),
       element_bytes_(std::ssize(port.elements) / std::ssize(port.valid)) {}
+
+void Feeder::begin(const Pass& pass) {
+  addresses_.begin(pass);
+  port_.zero = static_cast<std::int32_t>(feeds_inputs() ? pass.command->input_zero
+                                                        : pass.command->weight_zero);
+}
 
 Int Feeder::feed(Int index, Sharing sharing) {
   std::ranges::fill(port_.valid, std::uint8_t{0});

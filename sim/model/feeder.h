@@ -15,13 +15,14 @@ class Feeder {
   Feeder(AddressGenerator& addresses, OperandPort& port, Scratchpad& scratchpad,
          Counters& counters);
 
-  void begin(const Pass& pass) { addresses_.begin(pass); }
+  void begin(const Pass& pass);
 
   // Drives the port with the pass's index-th line, or with nothing if it has no such line. Returns
   // the cycles that this adds to the tick.
   Int feed(Int index, Sharing sharing);
 
  private:
+  bool feeds_inputs() const { return addresses_.route().matrix() == Scratchpad::Port::inputs; }
   template <int kBytes>
   Int read(Int index);
 

@@ -13,10 +13,8 @@ void Host::start(Int program_address, Int program_bytes) {
 
 Counters Host::counters() {
   Counters all;
-  for (Int offset = registers::kCounters; const auto field : registers::kCounted) {
-    all.*field = read(offset, sizeof(Int));
-    offset += sizeof(Int);
-  }
+  registers::for_each_counter(
+      [&](auto field, Int offset) { all.*field = read(offset, sizeof(Int)); });
   return all;
 }
 

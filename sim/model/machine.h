@@ -21,7 +21,7 @@ struct Module : sc_core::sc_module, Unit {
 // How far a program has come.
 struct Progress {
   sc_core::sc_time start;
-  Counters counters{};  // those of registers::kCounted; `cycles` only once it has ended
+  Counters counters{};  // those of the registers; `cycles` only once it has ended
   Int saturated = 0;
   Int step = 0;
   Int round = -1;  // counts the steps that have computes

@@ -64,16 +64,19 @@ Int RegisterFile::read(Int offset) const {
     case kProgramBytes:
       return program_bytes_;
     default:
-      if (offset < kCounters || offset >= kSaturated + kCounterBytes) return 0;
-      return counter((offset - kCounters) / kCounterBytes) >>
+      return counter(offset - offset % kCounterBytes) >>
              (offset % kCounterBytes == 0 ? 0 : kWordBits);
   }
 }
 
-Int RegisterFile::counter(Int index) const {
-  if (index == std::ssize(kCounted)) return machine_.saturated;
-  if (kCounted[index] == &Counters::cycles && sequencer_.busy()) return machine_.now();
-  return machine_.counters.*kCounted[index];
+Int RegisterFile::counter(Int offset) const {
+  if (offset == kSaturated) return machine_.saturated;
+  if (offset == kCounters && sequencer_.busy()) return machine_.now();
+  Int value = 0;
+  for_each_counter([&](auto field, Int at) {
+    if (at == offset) value = machine_.counters.*field;
+  });
+  return value;
 }
 
 void RegisterFile::write(Int offset, Int value, const sc_core::sc_time& delay) {

@@ -18,7 +18,7 @@ class RegisterFile : public sc_core::sc_module {
  private:
   SC_HAS_PROCESS(RegisterFile);
   Int read(Int offset) const;
-  Int counter(Int index) const;
+  Int counter(Int offset) const;  // 0 if there is none
   void write(Int offset, Int value, const sc_core::sc_time& delay);
   void drive_interrupt();
 

@@ -17,6 +17,7 @@ struct OperandPort {
 
   std::vector<std::byte> elements;  // in the array's format
   std::vector<std::uint8_t> valid;
+  std::int32_t zero = 0;  // of int8 only: each operand is its element less this, in nine bits
 };
 
 // The ports of rtl/systolic_array.sv, which docs/rtl.md describes.

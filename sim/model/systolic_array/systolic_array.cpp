@@ -89,7 +89,8 @@ const Word* SystolicArray::widened(const OperandPort& port) {
   if (is_integer(format_)) {
     const std::span values(integers_.data(), lanes);
     decode(port.elements.data(), format_, values);
-    for (std::size_t i = 0; i < lanes; ++i) words[i] = values[i] & -Word{valid[i]};
+    const std::int32_t zero = port.zero;
+    for (std::size_t i = 0; i < lanes; ++i) words[i] = (values[i] - zero) & -Word{valid[i]};
   } else {
     const std::span values(floats_.data(), lanes);
     decode(port.elements.data(), format_, values);

@@ -43,6 +43,12 @@ SYSTOLE_VECTORIZED bool all_finite(std::span<const float> values) {
   return not_finite == 0;
 }
 
+template <typename Value>
+void take_off(Int zero, std::span<Value> values) {
+  if (zero == 0) return;
+  for (Value& value : values) value -= static_cast<Value>(zero);
+}
+
 }  // namespace
 
 template <typename Value>
@@ -145,6 +151,7 @@ void Multiplier<Value>::gather_inputs(Range m) {
 
   const Int groups = command_->groups, taps = std::ssize(map.cols.lines) / groups;
   const Int run_bytes = map.cols.run * width, group_bytes = command_->input.group_stride * width;
+  const auto zero = static_cast<int>(command_->input_zero);
   with_constant_if_small(run_bytes, [&](auto bytes) {
     for (Int i = 0; i < m.size(); ++i) {
       const AddressMap::Line& position = map.rows.lines[m.begin + i];
@@ -157,14 +164,16 @@ void Multiplier<Value>::gather_inputs(Range m) {
             std::memcpy(to + g * taps * bytes, from + g * group_bytes, bytes);
           real_.inputs += groups * map.cols.run;
         } else {
-          for (Int g = 0; g < groups; ++g) std::memset(to + g * taps * bytes, 0, bytes);
+          for (Int g = 0; g < groups; ++g) std::memset(to + g * taps * bytes, zero, bytes);
         }
       }
     }
   });
   if (!as_stored) {
-    decode(rows, array_.format,
-           std::span(reinterpret_cast<Value*>(inputs_.data()), m.size() * depth_ * kValuesInWord));
+    const std::span values(reinterpret_cast<Value*>(inputs_.data()),
+                           m.size() * depth_ * kValuesInWord);
+    decode(rows, array_.format, values);
+    take_off(zero, values);
   }
 }
 
@@ -181,13 +190,14 @@ void Multiplier<Value>::pack_weights(Range n) {
     std::ranges::fill(row_, 0);
     for (Int part = 0; part < kValuesInWord && word * kValuesInWord + part < product_.k(); ++part) {
       const AddressMap::Line row = product_.weight.rows.at(word * kValuesInWord + part);
-      for_each_line(product_.weight.cols, n,
-                    [&](const AddressMap::Line& lane, Int first, Int count) {
-                      if (!product_.weight.is_real(row, lane)) return;
-                      decode(tile + (row.offset + lane.offset) * width, array_.format,
-                             std::span(row_).subspan(part * padded + first - n.begin, count));
-                      real_.weights += count;
-                    });
+      for_each_line(
+          product_.weight.cols, n, [&](const AddressMap::Line& lane, Int first, Int count) {
+            if (!product_.weight.is_real(row, lane)) return;
+            const auto values = std::span(row_).subspan(part * padded + first - n.begin, count);
+            decode(tile + (row.offset + lane.offset) * width, array_.format, values);
+            take_off(command_->weight_zero, values);
+            real_.weights += count;
+          });
     }
     for (Int first = 0; first < padded; first += lanes) {
       Word* to = &weights_[first * depth_ + word * lanes];

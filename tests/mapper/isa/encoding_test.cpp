@@ -32,7 +32,9 @@ TEST(Encoding, KeepsEveryCommandOfRandomPrograms) {
     Linker linker(program, hardware);
     const LinkedStep* step = nullptr;
     for (int steps = 0; steps < 20 && (step = linker.next()) != nullptr; ++steps) {
-      for (const Move& move : step->moves) ASSERT_EQ(decoded(move), move) << seed;
+      for (const QueueItem& item : step->queue) {
+        ASSERT_EQ(decoded(std::get<Move>(item)), std::get<Move>(item)) << seed;
+      }
       for (Compute compute : step->computes) {
         const Compute result = decoded(compute);
         compute.set_pitches(compute.input_pitches(), compute.weight_pitches(),

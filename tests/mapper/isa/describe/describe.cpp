@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <set>
 #include <vector>
 
 #include "mapper/isa/fields.h"
@@ -29,16 +30,22 @@ struct Command {
   Record own;
   Int bytes;
   std::optional<Record> items{};  // they follow the command's own fields
+  Record last{};                  // and these follow them
+  bool in_item = false;
 
   template <typename T>
   void operator()(const Field& field, T& /*value*/) {
-    (items ? *items : own).fields.push_back(field);
+    (in_item ? *items : items ? last : own).fields.push_back(field);
   }
   template <typename Items, typename VisitItem>
   void each(std::string_view name, Items& all, VisitItem visit_item) {
     items = {std::string(name), {}, std::ssize(all)};
+    in_item = true;
     visit_item(all[0], 0);
+    in_item = false;
   }
+
+  int bits_before_last() const { return own.bits() + (items ? items->count * items->bits() : 0); }
 };
 
 template <typename T>
@@ -50,18 +57,23 @@ Command command_of(std::string name, Int bytes) {
 }
 
 std::vector<Command> commands() {
-  return {command_of<Header>("header", kHeaderBytes), command_of<Move>("move", kMoveBytes),
-          command_of<Compute>("compute", kComputeBytes)};
+  return {command_of<Header>("header", kHeaderBytes),
+          command_of<Move>("move", kMoveBytes),
+          command_of<Compute>("compute", kComputeBytes),
+          command_of<VectorWord>("vector_word", kMoveBytes),
+          command_of<StreamsWord>("streams_word", kMoveBytes),
+          command_of<KernelWord>("kernel_word", kMoveBytes)};
 }
 
 std::vector<std::pair<std::string_view, Int>> counters() {
   std::vector<std::pair<std::string_view, Int>> offsets;
-  for (const auto counted : registers::kCounted) {
+  registers::for_each_counter([&](auto counted, Int offset) {
     for (const auto& [name, field] : kCounterFields) {
-      if (field == counted) offsets.emplace_back(name, registers::kCounters + 8 * offsets.size());
+      if (field == counted) offsets.emplace_back(name, offset);
     }
-  }
-  offsets.emplace_back("saturated_outputs", registers::kSaturated);
+  });
+  offsets.emplace(offsets.begin() + registers::kCounted.size(), "saturated_outputs",
+                  registers::kSaturated);
   return offsets;
 }
 
@@ -78,19 +90,32 @@ void print_constant(std::string_view name, Int value) {
   fmt::print("  localparam int unsigned {} = 'h{:x};\n", camel(name), value);
 }
 
-void print_struct(const Record& record, const std::optional<Record>& items) {
-  fmt::print("\n  typedef struct packed {{\n");
-  if (items) {
-    fmt::print("    logic [{}:0] {}_items;  // {} of {}_t, item 0 lowest\n",
-               items->count * items->bits() - 1, items->name, items->count, items->name);
+template <typename Enum>
+void print_constants(std::string_view prefix) {
+  fmt::print("\n");
+  for (const Enum value : values_of<Enum>()) {
+    print_constant(fmt::format("{}_{}", prefix, name_of(value)), static_cast<Int>(value));
   }
+}
+
+void print_members(const Record& record) {
   for (auto field = record.fields.rbegin(); field != record.fields.rend(); ++field) {
     fmt::print("    logic [{}:0] {};{}\n", field->bits - 1, field->name,
                field->least < 0 ? "  // signed" : "");
   }
-  fmt::print("  }} {}_t;\n", record.name);
-  fmt::print("  localparam int unsigned {}Bits = {};\n", camel(record.name),
-             record.bits() + (items ? items->count * items->bits() : 0));
+}
+
+void print_struct(const Command& command) {
+  fmt::print("\n  typedef struct packed {{\n");
+  print_members(command.last);
+  if (const auto& items = command.items) {
+    fmt::print("    logic [{}:0] {}_items;  // {} of {}_t, item 0 lowest\n",
+               items->count * items->bits() - 1, items->name, items->count, items->name);
+  }
+  print_members(command.own);
+  fmt::print("  }} {}_t;\n", command.own.name);
+  fmt::print("  localparam int unsigned {}Bits = {};\n", camel(command.own.name),
+             command.bits_before_last() + command.last.bits());
 }
 
 void print_package() {
@@ -100,16 +125,23 @@ void print_package() {
       "// this file from mapper/isa.\n"
       "package isa_pkg;\n\n  // verilator lint_off UNUSEDPARAM\n");
   print_constant("queue_depth", kQueueDepth);
-  for (const auto& [own, bytes, items] : commands()) {
-    if (items) print_struct(*items, {});
-    print_struct(own, items);
-    print_constant(own.name + "_bytes", bytes);
-    print_constant(own.name + "_tag", own.fields[0].least);
+  print_constant("registers", kRegisters);
+  print_constant("pieces_in_flight", kPiecesInFlight);
+  print_constant("streams", kStreams);
+  print_constant("first_streams", kFirstStreams);
+  print_constant("max_instructions", kMaxInstructions);
+  print_constant("word_instructions", kWordInstructions);
+  std::set<std::string> printed;
+  for (const Command& command : commands()) {
+    if (command.items && printed.insert(command.items->name).second)
+      print_struct({*command.items, 0});
+    print_struct(command);
+    print_constant(command.own.name + "_bytes", command.bytes);
+    print_constant(command.own.name + "_tag", command.own.fields[0].least);
   }
-  fmt::print("\n");
-  for (const Fault fault : values_of<Fault>()) {
-    print_constant(fmt::format("fault_{}", name_of(fault)), static_cast<Int>(fault));
-  }
+  print_constants<Instruction::Op>("op");
+  print_constants<Instruction::Access>("access");
+  print_constants<Fault>("fault");
   fmt::print("\n");
   print_constant("id_value", registers::kIdValue);
   for (const auto& [name, offset, meaning] : registers::kDescriptions) {
@@ -140,13 +172,21 @@ void print_tables() {
   for (const auto& [name, offset] : counters()) {
     fmt::print("| 0x{:02X} | `{}` | a counter of 64 bits |\n", offset, name);
   }
-  for (const auto& [own, bytes, items] : commands()) {
-    fmt::print("\n### The {}, of {} bytes\n", own.name, bytes);
-    print_rows(own, 0);
+  std::set<std::string> printed;
+  for (const Command& command : commands()) {
+    const auto& items = command.items;
+    std::string title = command.own.name;
+    std::ranges::replace(title, '_', ' ');
+    fmt::print("\n### The {}, of {} bytes\n", title, command.bytes);
+    print_rows(command.own, 0);
     if (!items) continue;
-    fmt::print("\nFrom bit {}, {} times, each `{}` has {} bits:\n", own.bits(), items->count,
-               items->name, items->bits());
-    print_rows(*items, 0);
+    const bool is_new = printed.insert(items->name).second;
+    fmt::print("\nFrom bit {}, {} times, each `{}` has {} bits{}\n", command.own.bits(),
+               items->count, items->name, items->bits(), is_new ? ":" : ", as above.");
+    if (is_new) print_rows(*items, 0);
+    if (command.last.fields.empty()) continue;
+    fmt::print("\nAfter those:\n");
+    print_rows(command.last, command.bits_before_last());
   }
 }
 
