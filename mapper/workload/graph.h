@@ -124,6 +124,7 @@ struct Operator {
   // The operator by its definition, to which the golden reference holds the parts. Empty where
   // they are the definition, as for a lone Product or Pointwise, and where they are Unknown.
   Definition definition{};
+  std::vector<Dims> output_shapes{};  // in a list of layers, one for each of `outputs`
 };
 
 struct GraphOutput {
