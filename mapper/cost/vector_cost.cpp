@@ -2,13 +2,10 @@
 
 #include "mapper/hardware/latencies.h"
 #include "mapper/isa/encoding.h"
+#include "mapper/isa/stream_use.h"
 
 namespace systole {
 namespace {
-
-Int all_turns(const std::array<Int, kVectorLoops>& counts) {
-  return count_product(count_product(counts[0], counts[1]), counts[2]);
-}
 
 // How often an instruction runs in all pieces together, and on how many lanes in all.
 struct Runs {

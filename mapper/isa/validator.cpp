@@ -5,7 +5,9 @@
 
 #include "mapper/hardware/capacity.h"
 #include "mapper/hardware/geometry.h"
+#include "mapper/isa/checks.h"
 #include "mapper/isa/move.h"
+#include "mapper/isa/vector_rules.h"
 #include "mapper/isa/well_formed.h"
 #include "mapper/workload/error.h"
 
@@ -13,6 +15,7 @@ namespace systole {
 namespace {
 
 using Bytes = boost::icl::right_open_interval<Int>;
+using Kind = CommandPlace::Kind;
 using ByteSet = boost::icl::interval_set<Int, std::less, Bytes>;
 
 // The bytes that hold inputs, weights with the bias, and sums.
@@ -37,12 +40,13 @@ class Validator {
 
   void check(const Step& step) {
     in_step_ = {};
-    check_each("compute", CommandPlace::Kind::compute, step.computes);
+    for (const Compute& each : step.computes) check_at(Kind::compute, step.computes, each);
     if (intersects(in_step_.input, in_step_.sums) || intersects(in_step_.weight, in_step_.sums)) {
       throw InputError("computes: hazard: they write sums over their own operands");
     }
-    if (!step.transfers.empty() && !step.computes.empty()) check_double_buffering();
-    check_each("transfer", CommandPlace::Kind::transfer, step.transfers);
+    const bool moves = !step.transfers.empty() || !step.vectors.empty();
+    if (moves && !step.computes.empty()) check_double_buffering();
+    check_queue(step);
     if (hardware_.scratchpad.partition) {
       ever_ += in_step_;
       check_partitions(ever_, Buffering::single, "so far, the program");
@@ -58,17 +62,47 @@ class Validator {
 
  private:
   template <typename Command>
-  void check_each(std::string_view name, CommandPlace::Kind kind,
-                  const std::vector<Command>& commands) {
+  void check_at(Kind kind, const std::vector<Command>& all, const Command& command) {
     place_.kind = kind;
-    for (place_.index = 0; place_.index < std::ssize(commands); ++place_.index) {
-      try {
-        check(commands[place_.index]);
-      } catch (const InputError& error) {
-        throw InputError("{} {}: {}", name, place_.index, error.what());
-      }
+    place_.index = &command - all.data();
+    check(command);
+    place_.kind = Kind::step;
+  }
+
+  void check_queue(const Step& step) {
+    if (std::ssize(step.kernel) > kMaxInstructions) {
+      throw InputError("kernel: it has {} instructions, and the limit is {}", step.kernel.size(),
+                       kMaxInstructions);
     }
-    place_.kind = CommandPlace::Kind::step;
+    for (const Instruction& each : step.kernel) check_at(Kind::instruction, step.kernel, each);
+    if (!step.kernel.empty()) kernel_ = step.kernel;
+    vector_uses_.clear();
+    after_ = {0, std::ssize(step.transfers)};
+    step.for_each_queued(
+        [&](const Transfer& each) { check_at(Kind::transfer, step.transfers, each); },
+        [&](const VectorCommand& each) { check_at(Kind::vector, step.vectors, each); });
+  }
+
+  static void check(const Instruction& instruction) { require_well_formed(instruction); }
+
+  void check(const VectorCommand& command) {
+    checks::require_within("the number of transfers before it", command.after, after_.begin,
+                           after_.end);
+    after_.begin = command.after;
+    require_well_formed(command, kernel_, hardware_.array.format, lanes_);
+    vector_uses_ = stream_uses(command, kernel_);
+    for (const StreamUse& use : vector_uses_) {
+      const Bytes tile = inside("stream", use.bytes.begin, use.bytes.size());
+      if (use.writes) {
+        write(tile);
+        continue;
+      }
+      require_apart(tile, in_step_.sums);
+      if (contains(written_, tile)) continue;
+      for_each_run(command, use, lanes_,
+                   [&](Int /*piece*/, Range run) { read("stream", run.begin, run.size()); });
+    }
+    require_independent_pieces(command, vector_uses_, lanes_);
   }
 
   // A step's computes are checked before its loads count as written: they may not rely on them.
@@ -87,16 +121,19 @@ class Validator {
   }
 
   void check(const Transfer& transfer) {
-    const Int width =
-        transfer.zeros ? kSumBytes : bytes_of(program_.format(transfer.region, hardware_.array));
-    require_well_formed(transfer, program_, width);
+    require_well_formed(transfer, program_, hardware_.array);
+    if (transfer.region == Region::output) vector_uses_.clear();
     if (transfer.is_store()) return check_store(transfer);
-    const Bytes bytes = inside("load", transfer.address, transfer.span() * width);
-    require_apart(bytes, in_step_.input);
-    require_apart(bytes, in_step_.weight);
-    require_apart(bytes, in_step_.sums);
-    written_ += bytes;
-    if (hardware_.scratchpad.partition) {
+    const Bytes bytes = inside("load", transfer.address,
+                               transfer.span() * program_.tile_width(transfer, hardware_.array));
+    write(bytes);
+    for (const StreamUse& use : vector_uses_) {
+      const Range both = use.bytes & Range{bytes.lower(), bytes.upper()};
+      if (both.empty()) continue;
+      throw InputError("hazard: the vector command before it uses some of bytes {} to {}",
+                       both.begin, both.end - 1);
+    }
+    if (hardware_.scratchpad.partition && transfer.region != Region::operand) {
       (transfer.zeros                     ? ever_.sums
        : transfer.region == Region::input ? ever_.input
                                           : ever_.weight) += bytes;
@@ -142,7 +179,15 @@ class Validator {
     check_partitions(in_step_, Buffering::twofold, "computes: beside the DMA, the array");
   }
 
+  void write(const Bytes& bytes) {
+    require_apart(bytes, in_step_.input);
+    require_apart(bytes, in_step_.weight);
+    require_apart(bytes, in_step_.sums);
+    written_ += bytes;
+  }
+
   Bytes inside(std::string_view what, Int address, Int bytes) const {
+    if (address < 0) throw InputError("the {} would begin at byte {}", what, address);
     if (address + bytes > program_.scratchpad_bytes) {
       throw InputError("the {} would end at byte {}, past the program's {} bytes of scratchpad",
                        what, address + bytes, program_.scratchpad_bytes);
@@ -168,7 +213,11 @@ class Validator {
 
   const Program& program_;
   const Hardware& hardware_;
+  const Int lanes_ = Geometry(hardware_).output_lanes;
   CommandPlace place_;
+  Kernel kernel_;
+  StreamUses vector_uses_;  // of the command that loads now run beside
+  Range after_;             // the least and the most that the next one may have
   ByteSet written_;
   Uses in_step_;  // by this step's computes
   Uses ever_;     // kept only for a partitioned scratchpad
@@ -182,14 +231,7 @@ void validate(const Program& program, const Hardware& hardware) {
     throw InputError("the program needs {} bytes of scratchpad, and there are {}",
                      program.scratchpad_bytes, Geometry(hardware).bytes());
   }
-  const Finish& finish = program.finish;
-  if (is_integer(finish.format) != is_integer(hardware.array.format)) {
-    throw InputError("an {} array cannot give {} outputs", name_of(hardware.array.format),
-                     name_of(finish.format));
-  }
-  if (finish.shift < 0 || finish.shift >= 8 * kSumBytes) {
-    throw InputError("the shift is {}, and must be from 0 to 31", finish.shift);
-  }
+  require_well_formed(program, hardware.array);
 
   Validator validator(program, hardware);
   const StepReader next = program.open();
@@ -198,7 +240,11 @@ void validate(const Program& program, const Hardware& hardware) {
     try {
       validator.check(step);
     } catch (const InputError& error) {
-      throw CommandError(validator.place(), error.what());
+      const CommandPlace place = validator.place();
+      if (place.kind == Kind::step) throw CommandError(place, error.what());
+      constexpr auto kKinds = name_list("step", "transfer", "compute", "vector", "instruction");
+      throw CommandError(place, fmt::format("{} {}: {}", kKinds[static_cast<int>(place.kind)],
+                                            place.index, error.what()));
     }
   }
   validator.check_all_stored();

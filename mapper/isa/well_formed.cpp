@@ -3,25 +3,16 @@
 #include <cmath>
 #include <span>
 
+#include "mapper/isa/checks.h"
 #include "mapper/workload/convolution.h"
 #include "mapper/workload/error.h"
 
 namespace systole {
 namespace {
 
-constexpr Int kMaxIndex = Int{1} << 30;  // address generators are 32 bits wide
+using namespace checks;
+
 constexpr Int kMaxPitch = kMaxScratchpadBytes;
-
-void require_within(std::string_view what, double value, Int min, Int max) {
-  if (value < min || value > max) {
-    throw InputError("{} is {}, and must be from {} to {}", what, value, min, max);
-  }
-}
-
-void require_address(std::string_view what, Int address, Int alignment) {
-  require_within(what, address, 0, kMaxScratchpadBytes);
-  if (address % alignment != 0) throw InputError("{} is no multiple of {}", what, alignment);
-}
 
 void require_well_formed(const ComputeAxis& axis) {
   require_within("positions", axis.positions, 0, kMaxIndex);
@@ -93,18 +84,6 @@ void require_weights(const Compute& command) {
                  std::max<double>(kernel, group) * command.groups * command.repeats, 0, kMaxPitch);
 }
 
-// Different indices must lie at different places: each pitch passes all that the lesser ones reach.
-bool are_distinct(std::vector<std::pair<Int, Int>> pitches_and_extents) {
-  std::ranges::sort(pitches_and_extents);
-  Int reach = 1;
-  for (const auto& [pitch, extent] : pitches_and_extents) {
-    if (extent <= 1) continue;
-    if (pitch < reach) return false;
-    reach += (extent - 1) * pitch;
-  }
-  return true;
-}
-
 // Columns that retire in one cycle must write different addresses.
 void require_distinct_sums(const Compute& command) {
   if (command.output_pixels() == 0) return;
@@ -127,8 +106,33 @@ void require_distinct_sums(const Compute& command) {
 
 }  // namespace
 
-void require_well_formed(const Transfer& transfer, const Program& program, Int width) {
-  const Int size = program.elements(transfer.region);
+void require_well_formed(const Program& program, const ArrayConfig& array) {
+  const Finish& finish = program.finish;
+  if (is_integer(finish.format) != is_integer(array.format)) {
+    throw InputError("an {} array cannot give {} outputs", name_of(array.format),
+                     name_of(finish.format));
+  }
+  require_within("the shift", finish.shift, 0, 8 * kSumBytes - 1);
+  for (const Int zero : {program.input_zero, program.weight_zero}) {
+    require_zero_point("a zero point", zero);
+    if (zero != 0 && array.format != Format::int8) {
+      throw InputError("only an int8 array takes zero points off its operands");
+    }
+  }
+  check_each("operand", std::ssize(program.operands), [&](Int index) {
+    require_within("the number of elements", program.operands[index].elements, 0, kMaxElements);
+    require_tile_format(program.operands[index].format, array.format);
+  });
+}
+
+void require_well_formed(const Transfer& transfer, const Program& program,
+                         const ArrayConfig& array) {
+  const bool is_further = transfer.region == Region::operand;
+  if (is_further && (transfer.operand < 0 || transfer.operand >= std::ssize(program.operands))) {
+    throw InputError("it loads operand {}, and the program has {}", transfer.operand,
+                     program.operands.size());
+  }
+  const Int size = program.elements(transfer);
   double elements = 1;
   double last = transfer.offset;
   for (const Transfer::Dim& dim : transfer.dims) {
@@ -145,7 +149,7 @@ void require_well_formed(const Transfer& transfer, const Program& program, Int w
     throw InputError("only sums are emptied");
   }
   require_within("the number of elements", elements, 1, kMaxScratchpadBytes);
-  require_address("the address", transfer.address, transfer.is_store() ? kSumBytes : width);
+  require_address("the address", transfer.address, program.tile_width(transfer, array));
   double inner = 1;
   for (auto dim = transfer.dims.rbegin(); dim != transfer.dims.rend(); ++dim) {
     inner = dim->extent * (dim->pitch == 0 ? inner : dim->pitch);
@@ -159,7 +163,8 @@ void require_well_formed(const Transfer& transfer, const Program& program, Int w
   }
 
   if (transfer.packed) {
-    if (transfer.region == Region::input || transfer.is_store()) {
+    if (transfer.region == Region::input || transfer.is_store() ||
+        (is_further && !program.operands[transfer.operand].constant)) {
       throw InputError("activations cannot be packed offline");
     }
     if (transfer.region == Region::weight && !program.constant_weights) {

@@ -21,8 +21,9 @@ LayerResult costed(const ProgramFile::Entry& entry, const Hardware& hardware) {
   MappedLayer mapped;
   mapped.scratchpad_peak_bytes = program.scratchpad_bytes;
   mapped.sharing = sharing_of(program, hardware);
-  mapped.counters =
-      program_cost(program, hardware, [&](const Event& event) { mapped.rounds += !event.move; });
+  mapped.counters = program_cost(program, hardware, [&](const Event& event) {
+    mapped.rounds += !event.move && !event.vector;
+  });
   if (const Int needed = layer.conv.useful_macs(); mapped.counters.issued_macs < needed) {
     throw InputError("the program issues {} MACs, and the layer needs at least {}",
                      mapped.counters.issued_macs, needed);

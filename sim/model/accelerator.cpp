@@ -10,7 +10,7 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, const Hardware& ha
     : sc_module(name),
       machine_(hardware, clock_period),
       core_(engine(machine_)),
-      sequencer_("sequencer", machine_, dma_, *core_, std::move(observers)) {
+      sequencer_("sequencer", machine_, dma_, vector_unit_, *core_, std::move(observers)) {
   if (clock_period == sc_core::SC_ZERO_TIME) {
     throw InputError("the clock period of {} is below SystemC's time resolution", this->name());
   }

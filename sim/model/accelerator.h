@@ -30,6 +30,7 @@ class Accelerator : public sc_core::sc_module {
   std::unique_ptr<Core> core_;
   Module<OutputStage> output_stage_{"output_stage", machine_.scratchpad, machine_.saturated};
   Dma dma_{"dma", machine_, memory_socket, output_stage_};
+  VectorUnit vector_unit_{"vector_unit", machine_};
   Sequencer sequencer_;
   RegisterFile registers_{"registers", machine_, sequencer_, interrupt};
 };

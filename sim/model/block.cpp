@@ -24,6 +24,15 @@ bool is_good(const Move& move, Format format) {
          });
 }
 
+bool is_good(const VectorCommand& command, Format format) {
+  return std::ranges::all_of(command.streams, [&](const Stream& stream) {
+    const Int width = bytes_of(stream.format);
+    return (width == kSumBytes || stream.format == format) && stream.address % width == 0;
+  });
+}
+
+bool is_good(const KernelWord& /*word*/, Format /*format*/) { return true; }
+
 bool is_good(const Compute& command, const Geometry& geometry) {
   for (const ComputeAxis& axis : command.axes) {
     if (axis.input.divisor > 1 && axis.input.per_position != 1) return false;
@@ -55,11 +64,12 @@ std::optional<Block> decode_block(std::span<const std::byte> bytes, Format forma
       (header.next_bytes == 0 && header.computes > 0)) {
     return std::nullopt;
   }
-  block.moves.resize(header.moves);
-  for (Int i = 0; Move & move : block.moves) {
-    if (!decode(bytes.subspan(block_bytes(i++, 0)), move) || !is_good(move, format)) {
-      return std::nullopt;
-    }
+  const auto is_good_item = [&](const QueueItem& item) {
+    return std::visit([&](const auto& each) { return is_good(each, format); }, item);
+  };
+  if (!decode(bytes.subspan(kHeaderBytes, header.moves * kMoveBytes), block.queue) ||
+      !std::ranges::all_of(block.queue, is_good_item)) {
+    return std::nullopt;
   }
   block.computes.resize(header.computes);
   for (Int i = 0; Compute & command : block.computes) {

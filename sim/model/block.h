@@ -11,7 +11,7 @@ namespace systole {
 // What the sequencer fetches at the start of a step.
 struct Block {
   Header header;
-  std::vector<Move> moves;
+  std::vector<QueueItem> queue;
   std::vector<Compute> computes;  // of the next step
 };
 

@@ -89,7 +89,7 @@ Int Dma::write_zeros(const Move& move) {
     std::fill_n(machine_.scratchpad.at(at), move.run_bytes, std::byte{0});
     machine_.counters.loaded_bytes += move.run_bytes;
   });
-  wait_until(start_ + kZerosCycles + accesses_);
+  machine_.wait_until(start_ + kZerosCycles + accesses_);
   return 0;
 }
 
@@ -174,12 +174,12 @@ void Dma::transport(Int address, std::byte* data, Int bytes, bool ends_move) {
 }
 
 void Dma::access(Int count) {
-  if (machine_.sharing.dma) machine_.dma_accesses += count;
+  machine_.use_dma_port(count);
   const Int quanta = accesses_ / kQuantum;
   accesses_ += count;
   if (accesses_ / kQuantum == quanta) return;
   const sc_core::sc_time answered = sc_core::sc_time_stamp() + delay_;
-  wait_until(start_ + accesses_);
+  machine_.wait_until(start_ + accesses_);
   delay_ = std::max(answered, sc_core::sc_time_stamp()) - sc_core::sc_time_stamp();
 }
 
@@ -188,14 +188,9 @@ Int Dma::end(Int constant, Int cycles_at_least) {
   const sc_core::sc_time answered = sc_core::sc_time_stamp() + delay_;
   if (machine_.stopped) wait(delay_);
   const Int latency = machine_.cycle_at(machine_.start + extension_->latency);
-  wait_until(constant + std::max(machine_.cycle_at(answered), start_ + latency + cycles_at_least));
+  machine_.wait_until(constant +
+                      std::max(machine_.cycle_at(answered), start_ + latency + cycles_at_least));
   return extension_->device_bytes;
-}
-
-void Dma::wait_until(Int cycle) {
-  const sc_core::sc_time time = machine_.start + machine_.cycles(cycle);
-  if (machine_.stopped || time <= sc_core::sc_time_stamp()) return;
-  wait(time - sc_core::sc_time_stamp(), machine_.stopping);
 }
 
 }  // namespace systole

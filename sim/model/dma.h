@@ -19,6 +19,7 @@ class Dma : public sc_core::sc_module {
 
   Int fetch(Int address, std::span<std::byte> block);
   Int move(const Move& move);
+  Int accesses() const { return accesses_; }  // of the scratchpad, by the last move
 
  private:
   // A part of a store's run, whose sums wait in the output stage.
@@ -38,7 +39,6 @@ class Dma : public sc_core::sc_module {
   void transport(Int address, std::byte* data, Int bytes, bool ends_move);
   void access(Int count);
   Int end(Int constant, Int cycles_at_least);
-  void wait_until(Int cycle);
 
   Machine& machine_;
   tlm::tlm_initiator_socket<>& memory_;

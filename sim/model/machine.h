@@ -47,6 +47,16 @@ struct Machine : Progress {
     return sc_core::sc_time::from_value(std::min(ticks, kMaxCount / 4));
   }
 
+  // In a thread. It returns at once when the machine stops.
+  void wait_until(Int cycle) const {
+    const sc_core::sc_time time = start + cycles(cycle);
+    if (stopped || time <= sc_core::sc_time_stamp()) return;
+    sc_core::wait(time - sc_core::sc_time_stamp(), stopping);
+  }
+  void use_dma_port(Int accesses) {
+    if (sharing.dma) add_count(dma_accesses, accesses);
+  }
+
   // Ends the program early. Only the first cause counts.
   void stop(Fault cause) {
     if (std::exchange(stopped, true)) return;

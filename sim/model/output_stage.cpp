@@ -5,18 +5,13 @@
 #include <cstring>
 #include <limits>
 
+#include "sim/model/shifted.h"
+
 namespace systole {
 namespace {
 
 std::int32_t add(std::int32_t a, std::int32_t b) { return static_cast<std::int32_t>(Int{a} + b); }
 float add(float a, float b) { return a + b; }
-
-Int shifted(Int value, Int shift, Rounding rounding) {
-  if (shift == 0) return value;
-  const Int unit = Int{1} << shift;
-  if (rounding == Rounding::toward_zero) return (value + (value < 0 ? unit - 1 : 0)) >> shift;
-  return (value + unit / 2 - 1 + ((value >> shift) & 1)) >> shift;
-}
 
 }  // namespace
 
@@ -61,7 +56,8 @@ void OutputStage::finish_values(std::span<std::int32_t> sums) {
   const Int clip = rule.clips ? static_cast<std::int32_t>(rule.clip) : kMaxCount;
   Int saturated = 0;
   for (std::int32_t& sum : sums) {
-    const Int value = std::min(shifted(sum, rule.shift, rule.rounding), clip);
+    const Int value =
+        std::min<Int>(shifted(sum, static_cast<int>(rule.shift), rule.rounding), clip);
     sum = static_cast<std::int32_t>(std::clamp(value, -max - 1, max));
     saturated += static_cast<Int>(sum != value);
   }

@@ -33,7 +33,7 @@ void Scratchpad::begin_step(Sharing sharing) {
 
 Fault Scratchpad::claim(Port port, Range bytes) {
   if (bytes.empty()) return Fault::none;
-  if (bytes.end > geometry_.bytes()) return Fault::bad_address;
+  if (bytes.begin < 0 || bytes.end > geometry_.bytes()) return Fault::bad_address;
   const Range banks{bytes.begin / geometry_.bank_bytes(),
                     ceil_div(bytes.end, geometry_.bank_bytes())};
   const auto clashes = [&](const Claim& other) {

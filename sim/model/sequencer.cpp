@@ -6,9 +6,14 @@
 
 namespace systole {
 
-Sequencer::Sequencer(const sc_core::sc_module_name& name, Machine& machine, Dma& dma, Core& core,
-                     Observers observers)
-    : sc_module(name), machine_(machine), dma_(dma), core_(core), observers_(std::move(observers)) {
+Sequencer::Sequencer(const sc_core::sc_module_name& name, Machine& machine, Dma& dma,
+                     VectorUnit& vector_unit, Core& core, Observers observers)
+    : sc_module(name),
+      machine_(machine),
+      dma_(dma),
+      vector_unit_(vector_unit),
+      core_(core),
+      observers_(std::move(observers)) {
   SC_METHOD(launch);
   sensitive << started_;
   dont_initialize();
@@ -19,7 +24,8 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Machine& machine, Dma&
 
 void Sequencer::start(Int address, Int bytes, const sc_core::sc_time& delay) {
   static_cast<Progress&>(machine_) = {.start = sc_core::sc_time_stamp() + delay};
-  block_ = {.header = {.next_address = address, .next_bytes = bytes}, .moves = {}, .computes = {}};
+  block_ = {.header = {.next_address = address, .next_bytes = bytes}, .queue = {}, .computes = {}};
+  vector_unit_.reset();
   busy_ = true;
   done_ = false;
   started_.notify(delay);
@@ -82,11 +88,7 @@ void Sequencer::start_core() {
 
 void Sequencer::run_dma() {
   events_.clear();
-  const auto take = [this](const Move& move) {
-    const Int start = machine_.now();
-    const Int bytes = &move == &fetch_ ? dma_.fetch(move.dram_address, fetched_) : dma_.move(move);
-    events_.push_back({machine_.step, start, machine_.now(), &move, bytes});
-  };
+  vector_unit_.begin_step();
   fetch_ = {.cargo = Cargo::commands,
             .dram_address = block_.header.next_address,
             .run_bytes = block_.header.next_bytes};
@@ -96,9 +98,18 @@ void Sequencer::run_dma() {
   auto block = decode_block(fetched_, machine_.hardware.array.format, machine_.geometry);
   if (!block) return machine_.stop(Fault::bad_command);
   block_ = std::move(*block);
-  for (const Move& move : block_.moves) {
-    if (!machine_.stopped) take(move);
+  for (const QueueItem& item : block_.queue) {
+    if (!machine_.stopped) std::visit([this](const auto& each) { take(each); }, item);
   }
+  vector_unit_.finish();
+}
+
+void Sequencer::take(const Move& move) {
+  if (!move.is_load()) vector_unit_.finish();
+  const Int start = machine_.now();
+  const Int bytes = &move == &fetch_ ? dma_.fetch(move.dram_address, fetched_) : dma_.move(move);
+  vector_unit_.stand_still(dma_.accesses());
+  events_.push_back({machine_.step, start, machine_.now(), &move, bytes});
 }
 
 // A method, so that observers run on the main stack.
@@ -110,6 +121,7 @@ void Sequencer::report() {
 void Sequencer::tell_observers() {
   if (observers_.on_event) {
     for (const Event& event : events_) observers_.on_event(event);
+    for (const Event& event : vector_unit_.events()) observers_.on_event(event);
     if (!computes_.empty()) {
       observers_.on_event(array_event(machine_.step, events_.front().start,
                                       core_.finished_at() + machine_.dma_accesses, before_step_,

@@ -4,15 +4,16 @@
 #include "sim/model/core.h"
 #include "sim/model/dma.h"
 #include "sim/model/observers.h"
+#include "sim/model/vector/vector_unit.h"
 
 namespace systole {
 
-// Runs a program. In each step it starts the core, has the DMA fetch a block and take its moves,
-// and waits for the core.
+// Runs a program. In each step it starts the core, has the DMA fetch a block and take its queue,
+// and waits for the vector unit and the core.
 class Sequencer : public sc_core::sc_module {
  public:
-  Sequencer(const sc_core::sc_module_name& name, Machine& machine, Dma& dma, Core& core,
-            Observers observers);
+  Sequencer(const sc_core::sc_module_name& name, Machine& machine, Dma& dma,
+            VectorUnit& vector_unit, Core& core, Observers observers);
 
   // Must not be busy.
   void start(Int address, Int bytes, const sc_core::sc_time& delay);
@@ -29,11 +30,15 @@ class Sequencer : public sc_core::sc_module {
   void run_step();
   void start_core();
   void run_dma();
+  void take(const Move& move);
+  void take(const VectorCommand& command) { vector_unit_.start(command); }
+  void take(const KernelWord& word) { vector_unit_.load(word); }
   void report();
   void tell_observers();
 
   Machine& machine_;
   Dma& dma_;
+  VectorUnit& vector_unit_;
   Core& core_;
   Observers observers_;
   sc_core::sc_event started_, step_ended_, reported_, finished_;

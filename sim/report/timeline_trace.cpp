@@ -10,10 +10,10 @@
 namespace systole {
 namespace {
 
-constexpr int kVersion = 1;
+constexpr int kVersion = 2;
 
-enum class Track { layers, dma, array, stalls };
-constexpr auto names(Track) { return name_list("layers", "dma", "array", "stalls"); }
+enum class Track { layers, dma, array, stalls, vector };
+constexpr auto names(Track) { return name_list("layers", "dma", "array", "stalls", "vector"); }
 
 class TimelineTrace : public EventTrace {
  public:
@@ -38,11 +38,16 @@ class TimelineTrace : public EventTrace {
   }
 
   void add(const Event& event) override {
-    constexpr std::array kMoveNames{R"("load input")",   R"("load weight")", R"("load bias")",
-                                    R"("store output")", R"("empty sums")",  R"("fetch commands")"};
+    constexpr std::array kMoveNames{R"("load input")",    R"("load weight")", R"("load bias")",
+                                    R"("store output")",  R"("empty sums")",  R"("load operand")",
+                                    R"("fetch commands")"};
+    static_assert(kMoveNames.size() == names(Cargo{}).size());
     if (event.move) {
       slice(Track::dma, kMoveNames[static_cast<int>(event.move->cargo)], event.start, event.end,
             fmt::format(R"(,"step":{},"dram_bytes":{})", event.step, event.dram_bytes));
+    } else if (event.vector) {
+      slice(Track::vector, R"("vector")", event.start, event.end,
+            fmt::format(R"(,"step":{},"operations":{})", event.step, event.operations));
     } else {
       const Int work_start = event.start + event.stalls;
       slice(Track::stalls, R"("start and conflicts")", event.start, work_start,
