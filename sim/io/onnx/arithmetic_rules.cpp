@@ -1,8 +1,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "sim/io/onnx/call.h"
 #include "sim/io/onnx/model.h"
+#include "sim/io/onnx/value_ops.h"
 
 namespace systole::onnx_import {
 namespace {
@@ -49,7 +49,7 @@ Binary plus(Type type) { return typed(type, std::plus()); }
 Binary minus(Type type) { return typed(type, std::minus()); }
 Binary over(Type type) { return typed(type, std::divides()); }
 
-Binary times(Type type) {
+Binary multiplied(Type type) {
   if (!is_integral(type)) return std::multiplies();
   return typed(type, [type](double a, double b) { return wrapped_product(a, b, *type); });
 }
@@ -118,51 +118,86 @@ Values cast(const Value& value, Type type) {
   })};
 }
 
-using Run = std::span<const double>;
+Value without_axes(const Call& call, const Value& value, const Dims& axes) {
+  if (call.integer("keepdims", 1) != 0) return value;
+  Dims shape;
+  for (Int axis = 0; axis < value.rank(); ++axis) {
+    if (std::ranges::count(axes, axis) == 0) shape.push_back(value.shape()[axis]);
+  }
+  return value.reshaped(shape);
+}
 
-// Without `finish`, the rule gives the shape alone.
-Rule reduction(const std::function<double(Run, Type)>& finish = {}) {
+Rule reduction(double (*finish)(Run, Type)) {
   return [finish](const Call& call) {
-    const Dims& input = call.shape(0);
     const bool idle = call.integer("noop_with_empty_axes", 0) != 0 &&
                       call.integers("axes", 1).value_or(Dims()).empty();
     const Dims axes = idle ? Dims() : call.axes("axes", 1, call[0].rank());
-    // With the reduced axes moved to the end, each result comes from one run of numbers.
-    Dims shape, order, moved, strides;
-    for (Int axis = 0; axis < call[0].rank(); ++axis) {
-      const bool kept = std::ranges::count(axes, axis) == 0;
-      if (kept) order.push_back(axis);
-      if (kept || call.integer("keepdims", 1) != 0) shape.push_back(kept ? input[axis] : 1);
-    }
-    if (!finish || call[0].size() == 0) return shaped(call, shape);
-    order.insert(order.end(), axes.begin(), axes.end());
-    for (const Int axis : order) {
-      moved.push_back(input[axis]);
-      strides.push_back(strides_of(input)[axis]);
-    }
-    const Int run = call[0].size() / checked_count(shape);
-    return Values{Value(shape, call[0].type(), {call[0].strided(moved, strides, 0)},
-                        [=, type = call[0].type()](std::vector<Numbers>& in) {
-                          Numbers results;
-                          for (Int first = 0; first < std::ssize(in[0]); first += run) {
-                            results.push_back(finish(std::span(in[0]).subspan(first, run), type));
-                          }
-                          return results;
-                        })};
+    const Type type = call[0].type();
+    const Value all = reduced(call[0], axes, type, [=](Run run) { return finish(run, type); });
+    return Values{without_axes(call, all, axes)};
   };
+}
+
+Values place_of_extreme(const Call& call) {
+  const Dims axes{axis_index(call.integer("axis", 0), call[0].rank())};
+  const double sign = call.node.op == "ArgMax" ? 1 : -1;
+  const bool last = call.integer("select_last_index", 0) != 0;
+  const auto find = [=](Run run) {
+    std::size_t best = 0;
+    for (std::size_t i = 1; i < run.size(); ++i) {
+      if (sign * run[i] > sign * run[best] || (last && run[i] == run[best])) best = i;
+    }
+    return static_cast<double>(best);
+  };
+  return {without_axes(call, reduced(call[0], axes, kInt64, find), axes)};
+}
+
+Values running_sum(const Call& call) {
+  if (!call[1].has_numbers()) return same_shape(call);
+  const Int axis = axis_index(call[1].reshaped({}).integers()[0], call[0].rank());
+  const bool exclusive = call.integer("exclusive", 0) != 0;
+  const bool backwards = call.integer("reverse", 0) != 0;
+  return {map_lines(call[0], {call.shape(0), axis, axis + 1}, call[0].type(),
+                    [=, add = plus(call[0].type())](std::span<double> line) {
+                      if (backwards) std::ranges::reverse(line);
+                      std::partial_sum(line.begin(), line.end(), line.begin(), add);
+                      if (exclusive)
+                        std::fill(line.begin(), std::shift_right(line.begin(), line.end(), 1), 0);
+                      if (backwards) std::ranges::reverse(line);
+                    })};
 }
 
 double sum(Run run, Type type) { return std::accumulate(run.begin(), run.end(), 0.0, plus(type)); }
 double product(Run run, Type type) {
-  return std::accumulate(run.begin(), run.end(), 1.0, times(type));
+  return std::accumulate(run.begin(), run.end(), 1.0, multiplied(type));
 }
 double mean(Run run, Type type) {
   double total = sum(run, type);
   if (is_integral(type) && !fit_to(*type, {&total, 1})) return NAN;
   return over(type)(total, run.size());
 }
-double norm(Run run, Type) {
-  return std::sqrt(std::inner_product(run.begin(), run.end(), run.begin(), 0.0));
+double squares(Run run, Type) {
+  return std::inner_product(run.begin(), run.end(), run.begin(), 0.0);
+}
+double magnitudes(Run run, Type) {
+  return std::accumulate(run.begin(), run.end(), 0.0,
+                         [](double a, double b) { return a + std::abs(b); });
+}
+double most(Run run, Type type) {
+  return std::accumulate(run.begin(), run.end(), type == kBoolean ? 0 : -HUGE_VAL, larger);
+}
+double least(Run run, Type) { return std::accumulate(run.begin(), run.end(), HUGE_VAL, smaller); }
+double log_sum_exp(Run run, Type type) {
+  const double peak = most(run, type);
+  double total = 0;
+  for (const double x : run) total += std::exp(x - peak);
+  return std::isinf(peak) ? peak : peak + std::log(total);
+}
+
+Values mean_of_inputs(const Call& call) {
+  return {elementwise({fold(call, std::plus(), kDouble)[0], scalar(call.inputs.size())},
+                      call[0].type(),
+                      [](double total, double count, double) { return total / count; })};
 }
 
 }  // namespace
@@ -180,11 +215,12 @@ Rules arithmetic_rules() {
       {"Add", arithmetic(plus)},
       {"Sum", arithmetic(plus)},
       {"Sub", arithmetic(minus)},
-      {"Mul", arithmetic(times)},
+      {"Mul", arithmetic(multiplied)},
       {"Div", arithmetic(over)},
       {"Pow", arithmetic(power)},
-      {"Min", selection([](double a, double b) { return std::isnan(b) ? b : std::min(a, b); })},
-      {"Max", selection([](double a, double b) { return std::isnan(b) ? b : std::max(a, b); })},
+      {"Min", selection(smaller)},
+      {"Max", selection(larger)},
+      {"Mean", mean_of_inputs},
       {"Mod", modulo},
       {"Equal", comparison(std::equal_to())},
       {"Less", comparison(std::less())},
@@ -200,14 +236,17 @@ Rules arithmetic_rules() {
       {"CastLike", [](const Call& call) { return cast(call[0], call[1].type()); }},
       {"ReduceSum", reduction(sum)},
       {"ReduceProd", reduction(product)},
-      {"ReduceL2", reduction(norm)},
       {"ReduceMean", reduction(mean)},
-      {"ReduceMin", reduction([](Run run, Type) { return std::ranges::min(run); })},
-      {"ReduceMax", reduction([](Run run, Type) { return std::ranges::max(run); })},
-      {"ReduceL1", reduction()},
-      {"ReduceLogSum", reduction()},
-      {"ReduceLogSumExp", reduction()},
-      {"ReduceSumSquare", reduction()},
+      {"ReduceMin", reduction(least)},
+      {"ReduceMax", reduction(most)},
+      {"ReduceL1", reduction(magnitudes)},
+      {"ReduceL2", reduction([](Run run, Type type) { return std::sqrt(squares(run, type)); })},
+      {"ReduceSumSquare", reduction(squares)},
+      {"ReduceLogSum", reduction([](Run run, Type type) { return std::log(sum(run, type)); })},
+      {"ReduceLogSumExp", reduction(log_sum_exp)},
+      {"ArgMax", place_of_extreme},
+      {"ArgMin", place_of_extreme},
+      {"CumSum", running_sum},
   };
 }
 

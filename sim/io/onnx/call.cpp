@@ -131,10 +131,18 @@ Int axis_index(Int axis, Int rank) {
 
 Rules all_rules() {
   Rules rules = view_rules();
-  for (const auto some : {arithmetic_rules, indexing_rules, sizing_rules, quantization_rules}) {
+  for (const auto some : {activation_rules, arithmetic_rules, attention_rules, einsum_rules,
+                          indexing_rules, lookup_rules, normalization_rules, pooling_rules,
+                          quantization_rules, recurrent_rules, resizing_rules, sizing_rules}) {
     rules.merge(some());
   }
   rules.merge(dialect_rules(rules));
+  return rules;
+}
+
+Rules all_definitions() {
+  Rules rules = all_rules();
+  rules.merge(product_rules());
   return rules;
 }
 
@@ -148,11 +156,15 @@ std::vector<std::string> words(std::string_view list) {
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
-void add_qonnx_rule(Rules& rules, std::string_view op, const Rule& rule) {
-  for (const char* domain : {"qonnx.custom_op.general.", "finn.custom_op.general.",
-                             "onnx.brevitas.", "qonnx.", "finn.", ""}) {
-    rules.emplace(domain + std::string(op), rule);
-  }
+std::vector<std::string> qonnx_names(std::string_view op) {
+  std::vector<std::string> names{"qonnx.custom_op.general.",
+                                 "finn.custom_op.general.",
+                                 "onnx.brevitas.",
+                                 "qonnx.",
+                                 "finn.",
+                                 ""};
+  for (std::string& name : names) name += op;
+  return names;
 }
 
 Dims to_channels_first(Dims shape) {

@@ -47,13 +47,24 @@ using Rule = std::function<Values(const Call&)>;
 using Rules = std::map<std::string, Rule, std::less<>>;
 
 Rules all_rules();
+// With those of convolutions and matrix products, which run as layers even on constants.
+Rules all_definitions();
 
-Rules arithmetic_rules();                    // number by number, and reductions
-Rules indexing_rules();                      // those that select and rearrange numbers
-Rules quantization_rules();                  // ONNX's and QONNX's
+Rules activation_rules();
+Rules arithmetic_rules();  // number by number, and reductions
+Rules attention_rules();
+Rules einsum_rules();
+Rules indexing_rules();  // those that select and rearrange numbers
+Rules lookup_rules();    // gathers and scatters
+Rules normalization_rules();
+Rules pooling_rules();
+Rules product_rules();
+Rules quantization_rules();
+Rules recurrent_rules();
+Rules resizing_rules();
 Rules sizing_rules();                        // those of which we need only the shapes
 Rules view_rules();                          // those that do no work
-Rules dialect_rules(const Rules& standard);  // of ONNX Runtime, QONNX and old exporters
+Rules dialect_rules(const Rules& standard);  // the shapes of other tools' that have no splitter
 
 // An output of which only the shape is known. It has the type of input 0.
 Values shaped(const Call& call, Dims shape);
@@ -62,8 +73,8 @@ inline Values same_shape(const Call& call) { return shaped(call, call.shape(0));
 // The names in a list that spaces separate.
 std::vector<std::string> words(std::string_view list);
 
-// Registers a rule under each domain in which QONNX, FINN and Brevitas have written the operator.
-void add_qonnx_rule(Rules& rules, std::string_view op, const Rule& rule);
+// An operator's name in each domain in which QONNX, FINN and Brevitas have written it.
+std::vector<std::string> qonnx_names(std::string_view op);
 
 // The same axes, with the channels moved from the last to the second, and back.
 Dims to_channels_first(Dims shape);

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "sim/io/onnx/call.h"
+#include "sim/io/onnx/value_ops.h"
 
 namespace systole::onnx_import {
 namespace {
@@ -32,13 +32,7 @@ Values transpose(const Call& call) {
   Dims order = call.axes("perm", 1, call[0].rank());
   if (call.find("perm") == nullptr) std::ranges::reverse(order);
   require(order.size() == input.size(), "its perm does not list every axis");
-  const Dims input_strides = strides_of(input);
-  Dims shape, strides;
-  for (const Int axis : order) {
-    shape.push_back(input[axis]);
-    strides.push_back(input_strides[axis]);
-  }
-  return {call[0].strided(shape, strides, 0)};
+  return {transposed(call[0], order)};
 }
 
 Values slice(const Call& call) {
@@ -84,47 +78,41 @@ Values split(const Call& call) {
 
 Values concat(const Call& call) {
   const Int axis = axis_index(call.integer("axis", 1), call[0].rank());
-  Dims shape = call.shape(0);
-  Int total = 0;
   Values parts;
-  for (std::size_t i = 0; i < call.inputs.size(); ++i) {
-    parts.push_back(call[i]);
-    shape[axis] = call.shape(i, axis + 1)[axis];
-    require(call.shape(i) == shape, "its inputs differ on another axis than the joined one");
-    total = checked_count(std::array{total + shape[axis]});
-  }
-  shape[axis] = total;
-  const Int blocks = checked_count(std::span(shape).first(axis));
-  return {Value(shape, call[0].type(), parts, [blocks](std::vector<Numbers>& in) {
-    Numbers joined;
-    for (Int block = 0; block < blocks; ++block) {
-      for (const Numbers& part : in) {
-        const Int length = std::ssize(part) / blocks;
-        joined.insert(joined.end(), part.begin() + block * length,
-                      part.begin() + (block + 1) * length);
-      }
-    }
-    return joined;
-  })};
+  for (std::size_t i = 0; i < call.inputs.size(); ++i) parts.push_back(call[i]);
+  return {joined(parts, axis)};
 }
 
-Values gather(const Call& call) {
-  const Int axis = axis_index(call.integer("axis", 0), call[0].rank());
-  Dims shape = call.shape(0);
-  const Int extent = shape[axis], inner = strides_of(shape)[axis];
-  require(extent > 0 || call[1].size() == 0, "it gathers from an empty axis");
-  shape.insert(shape.erase(shape.begin() + axis), call.shape(1).begin(), call.shape(1).end());
-  return {Value(shape, call[0].type(), {call[0], call[1]}, [=](std::vector<Numbers>& in) {
-    Numbers chosen;
-    for (auto block = in[0].begin(); block != in[0].end(); block += extent * inner) {
-      for (const double index : in[1]) {
-        const Int row = to_extent(index < 0 ? index + extent : index);
-        require(row >= 0 && row < extent, "a Gather's index is out of range");
-        chosen.insert(chosen.end(), block + row * inner, block + (row + 1) * inner);
-      }
-    }
-    return chosen;
-  })};
+Values move_blocks(const Call& call) {
+  const Dims& in = call.shape(0, 4);
+  const Int side = call.sizes("blocksize", 1, 1, {})[0], cells = side * side;
+  const std::string mode = call.text("mode", "DCR");
+  require(mode == "DCR" || mode == "CRD", "its mode must be DCR or CRD");
+  const auto moved = [&](const Dims& split, const Dims& order, const Dims& shape) {
+    return Values{transposed(call[0].reshaped(split), order).reshaped(shape)};
+  };
+  if (call.node.op == "SpaceToDepth") {
+    return moved({in[0], in[1], in[2] / side, side, in[3] / side, side},
+                 mode == "DCR" ? Dims{0, 3, 5, 1, 2, 4} : Dims{0, 1, 3, 5, 2, 4},
+                 {in[0], times(in[1], cells), in[2] / side, in[3] / side});
+  }
+  const Dims shape{in[0], in[1] / cells, times(in[2], side), times(in[3], side)};
+  return mode == "DCR"
+             ? moved({in[0], side, side, shape[1], in[2], in[3]}, {0, 3, 4, 1, 5, 2}, shape)
+             : moved({in[0], shape[1], side, side, in[2], in[3]}, {0, 1, 4, 2, 5, 3}, shape);
+}
+
+Values triangle(const Call& call) {
+  const Int rows = call.shape(0, 2).end()[-2], columns = call.shape(0).back();
+  const bool upper = call.integer("upper", 1) != 0;
+  return {Value(call.shape(0), call[0].type(), {call[0], input_as(call, 1, {}, 0)},
+                [=](std::vector<Numbers>& in) {
+                  for (Int i = 0; i < std::ssize(in[0]); ++i) {
+                    const Int diagonal = i % columns - i / columns % rows;
+                    if (upper ? diagonal < in[1][0] : diagonal > in[1][0]) in[0][i] = 0;
+                  }
+                  return std::move(in[0]);
+                })};
 }
 
 Values tile(const Call& call) {
@@ -148,10 +136,11 @@ Rules indexing_rules() {
       {"Range", range},
       {"Transpose", transpose},
       {"Slice", slice},
-      {"DynamicSlice", slice},
       {"Split", split},
       {"Concat", concat},
-      {"Gather", gather},
+      {"DepthToSpace", move_blocks},
+      {"SpaceToDepth", move_blocks},
+      {"Trilu", triangle},
       {"Tile", tile},
       {"Expand", [](const Call& call) { return Values{call[0].expanded(call[1].integers())}; }},
   };

@@ -1,24 +1,23 @@
-#include <cmath>
+#include <numeric>
 
-#include "sim/io/onnx/call.h"
 #include "sim/io/onnx/model.h"
-#include "sim/io/spelling.h"
+#include "sim/io/onnx/value_ops.h"
 
 namespace systole::onnx_import {
 namespace {
 
-// The input, the scale and the zero point, which hold for the tensor or along one axis.
-Values quantization_operands(const Call& call) {
-  Values operands{call[0], call[1], call.has(2) ? call[2] : Value({}, kFloat, Numbers{0})};
-  for (Value& operand : std::span(operands).subspan(1)) {
-    Dims shape;
-    if (operand.size() != 1) {
-      shape.assign(call[0].rank(), 1);
-      shape[axis_index(call.integer("axis", 1), call[0].rank())] = operand.size();
-    }
-    operand = operand.reshaped(shape);
-  }
-  return operands;
+// A scale or a zero point, which holds for the tensor, along one axis, or for blocks along it.
+Value parameter(const Call& call, std::size_t input) {
+  if (!call.has(input)) return scalar(0);
+  const Value& given = call[input];
+  if (given.size() == 1) return given.reshaped({});
+  const Int axis = axis_index(call.integer("axis", 1), call[0].rank());
+  const Int length = call.shape(0)[axis], block = call.sizes("block_size", 1, 0, 0)[0];
+  Dims shape = block > 0 ? call.shape(0) : Dims(call[0].rank(), 1);
+  shape[axis] = block > 0 ? ceil_div(length, block) : length;
+  if (block == 0) return input_as(call, input, shape);
+  return resampled(input_as(call, input, shape),
+                   {{axis, length, [block](Int at) { return Sampling::Taps{{at / block}}; }}});
 }
 
 Type output_type(const Call& call, Type fallback) {
@@ -27,86 +26,42 @@ Type output_type(const Call& call, Type fallback) {
 }
 
 Values dequantize(const Call& call) {
-  const Type type = output_type(call, call[1].type());
-  if (call.integer("block_size", 0) != 0) return {Value(call.shape(0), type)};
-  return {elementwise(quantization_operands(call), type,
+  return {elementwise({call[0], parameter(call, 1), parameter(call, 2)},
+                      output_type(call, call[1].type()),
                       [](double x, double scale, double zero) { return (x - zero) * scale; })};
 }
 
 Values quantize(const Call& call) {
   const Type type = call.has(2) ? call[2].type() : output_type(call, kUint8);
-  if (call.integer("block_size", 0) != 0 || !type) return {Value(call.shape(0), type)};
-  const double count = std::exp2(8.0 * type->bytes);
-  const double min = type->kind == ElementType::Kind::signed_integer ? -count / 2 : 0;
-  return {elementwise(quantization_operands(call), type, [=](double x, double scale, double zero) {
-    return std::clamp(std::nearbyint(static_cast<float>(x / scale)) + zero, min, min + count - 1);
-  })};
+  return {quantized(call[0], parameter(call, 1), parameter(call, 2), type)};
 }
 
+// The range of the numbers, widened to hold 0, is spread over that of a uint8.
 Values quantize_dynamically(const Call& call) {
-  return {Value(call.shape(0), kUint8), Value({}, kFloat), Value({}, kUint8)};
-}
-
-using Rounder = double (*)(double);
-
-// Null for a mode that we do not know.
-Rounder qonnx_rounder(const std::string& mode) {
-  static const std::map<std::string_view, Rounder> kModes{
-      {"round", std::nearbyint},
-      {"half_even", std::nearbyint},
-      {"ceil", std::ceil},
-      {"floor", std::floor},
-      {"down", std::trunc},
-      {"half_up", std::round},
-      {"up", [](double x) { return std::copysign(std::ceil(std::abs(x)), x); }},
-      {"half_down", [](double x) { return std::copysign(std::ceil(std::abs(x) - 0.5), x); }}};
-  for (const auto& [name, rounder] : kModes) {
-    if (same_word(name, mode)) return rounder;
-  }
-  return nullptr;
-}
-
-double bipolar(double x) { return x >= 0 ? 1 : -1; }
-
-// Quantizes to a number of bits and dequantizes again. Its operands are the input, the scale, the
-// zero point and the bits.
-Values qonnx_quantize(const Call& call) {
-  const Rounder round = qonnx_rounder(call.text("rounding_mode", "ROUND"));
-  if (round == nullptr) return same_shape(call);
-  const bool is_signed = call.integer("signed", 1) != 0;
-  const double narrow = call.integer("narrow", 1) != 0 ? 1 : 0;
-  const Type type = call[0].type();
-  const Value steps = elementwise(
-      {call[0], call[1], call[2]}, type,
-      [](double x, double scale, double zero) { return static_cast<float>(x / scale) + zero; });
-  const Value level = elementwise({steps, call[3]}, type, [=](double x, double bits, double) {
-    if (is_signed && bits == 1) return bipolar(x);
-    const double count = std::exp2(bits);
-    const double min = is_signed ? narrow - count / 2 : 0;
-    const double max = is_signed ? count / 2 - 1 : count - 1 - narrow;
-    return round(std::max(std::min(x, max), min));
-  });
-  return {elementwise({level, call[1], call[2]}, type,
-                      [](double x, double scale, double zero) { return (x - zero) * scale; })};
-}
-
-Values qonnx_binarize(const Call& call) {
-  return {elementwise({call[0], call[1]}, call[0].type(),
-                      [](double x, double scale, double) { return bipolar(x) * scale; })};
+  const Type real = call[0].type() == kDouble ? kDouble : kFloat;
+  const auto extreme = [&](double (*choose)(double, double)) {
+    return reduced(call[0].reshaped({call[0].size()}), {0}, real,
+                   [=](Run run) { return std::accumulate(run.begin(), run.end(), 0.0, choose); })
+        .reshaped({});
+  };
+  const Value depth =
+      elementwise({extreme(smaller)}, real, [](double x, double, double) { return -x; });
+  const Value range =
+      elementwise({depth, extreme(larger)}, real, [](double a, double b, double) { return a + b; });
+  const Value scale =
+      elementwise({range}, real, [](double x, double, double) { return x == 0 ? 1 : x / 255; });
+  const Value zero = quantized(depth, scale, scalar(0), kUint8);
+  return {quantized(call[0], scale, zero, kUint8), scale, zero};
 }
 
 }  // namespace
 
 Rules quantization_rules() {
-  Rules rules{
+  return {
       {"QuantizeLinear", quantize},
       {"DequantizeLinear", dequantize},
       {"DynamicQuantizeLinear", quantize_dynamically},
   };
-  add_qonnx_rule(rules, "Quant", qonnx_quantize);
-  add_qonnx_rule(rules, "IntQuant", qonnx_quantize);
-  add_qonnx_rule(rules, "BipolarQuant", qonnx_binarize);
-  return rules;
 }
 
 }  // namespace systole::onnx_import
