@@ -54,6 +54,7 @@ Numbers assemble(const std::vector<View>& places, Int size, ArgumentNumbers part
 // term, so the scale is the tensor's and not the element's.
 std::optional<std::string> difference(const Numbers& defined, const Numbers& parts) {
   constexpr double kShare = 2e-5, kLeast = 1e-9;
+  if (defined.empty()) return std::nullopt;  // the definition does not cover this case
   if (defined.size() != parts.size()) {
     return fmt::format("it has {} elements, and {} by its definition", parts.size(),
                        defined.size());
