@@ -29,6 +29,8 @@ Macros scratchpad_macros(const Geometry& geometry) {
 // side by side, in one half for this step and one for the next. tests/rtl/macros holds these to it.
 constexpr double kQueuedMoveBits = 958;
 constexpr Macros kMoveQueue{1, kQueuedMoveBits / 8 * kQueueDepth};
+constexpr double kInstructionBits = 101;
+constexpr Macros kKernelMemory{1, kInstructionBits / 8 * kMaxInstructions};
 constexpr Macros compute_queues(double count, double bits) {
   return {2 * count, bits / 8 * kQueueDepth};
 }
@@ -54,7 +56,8 @@ double total_figure(const Technology& technology, Macros macros, Figure figure) 
 }
 
 double queue_figure(const Technology& technology, Figure figure) {
-  double sum = total_figure(technology, kMoveQueue, figure);
+  double sum = total_figure(technology, kMoveQueue, figure) +
+               total_figure(technology, kKernelMemory, figure);
   for (const Macros queues : kComputeQueues) sum += total_figure(technology, queues, figure);
   return sum;
 }
@@ -69,6 +72,18 @@ double macro_pj(const Technology& technology, Macros macros, Figure figure) {
 double scratchpad_pj(const Technology& technology, const Geometry& geometry, Figure figure) {
   return std::max(macro_pj(technology, scratchpad_macros(geometry), figure),
                   sram_figure(technology, geometry.bank_bytes(), figure) / kSramWordBytes);
+}
+
+// A lane has a multiplier and an adder of fp32, and the shifters of a second adder to convert to
+// and from integers. Four integer adders offset, compare and clamp. Besides the registers of the
+// pieces in flight, it has eight words between its stages. The unit holds one command.
+double vector_unit_um2(const Technology& technology, Int lanes) {
+  const double bit_um2 = technology.register_bit.um2;
+  const double lane_um2 = technology.multiply.at(Format::fp32).um2 +
+                          2 * technology.add.at(Format::fp32).um2 +
+                          4 * technology.add.at(Format::int32).um2 +
+                          (kPiecesInFlight * kRegisters + 8) * kSumBits * bit_um2;
+  return lanes * lane_um2 + 2 * kQueuedMoveBits * bit_um2;
 }
 
 }  // namespace
@@ -102,11 +117,19 @@ EnergyModel::EnergyModel(const Hardware& hardware)
   }
   dram_byte_ = 8 * dram_pj_per_bit(hardware);
 
+  // An operation latches three sources and a result, and an access converts and latches a word.
+  const double word_pj = kSumBits * technology.register_bit.pj,
+               float_add_pj = technology.add.at(Format::fp32).pj;
+  vector_operation_ = technology.multiply.at(Format::fp32).pj + float_add_pj + 4 * word_pj;
+  vector_byte_ = (float_add_pj + word_pj) / kSumBytes;
+  vector_cycle_ =
+      kInstructionBits / 8 * macro_pj(technology, kKernelMemory, &Sram::read_pj) / kPiecesInFlight;
+
   const Area parts = area(hardware);
   const double leakage_mw =
       total_figure(technology, scratchpad_macros(geometry), &Sram::leakage_mw) +
       queue_figure(technology, &Sram::leakage_mw) +
-      (parts.array_mm2 + parts.output_stage_mm2) * technology.logic_leakage_mw_per_mm2;
+      parts.logic() * technology.logic_leakage_mw_per_mm2;
   const double cycle_ns = 1e9 / hardware.clock_hz;
   leakage_cycle_ = leakage_mw * cycle_ns;
   background_cycle_ = hardware.dram.background_mw * cycle_ns;
@@ -119,14 +142,18 @@ Energy EnergyModel::operator()(const Counters& counters) const {
       mac_ * counters.issued_macs,
       input_forwarding_ * counters.input_reads + weight_forwarding_ * counters.weight_reads +
           sum_register_ * counters.issued_macs,
-      read_byte_ * (operand_bytes_ * operand_reads + kSumBytes * sum_reads),
-      write_byte_ * (counters.loaded_bytes + 1.0 * kSumBytes * counters.sums_retired),
+      read_byte_ *
+          (operand_bytes_ * operand_reads + kSumBytes * sum_reads + counters.vector_read_bytes),
+      write_byte_ * (counters.loaded_bytes + 1.0 * kSumBytes * counters.sums_retired +
+                     counters.vector_write_bytes),
       add_ * counters.sums_retired,
       add_ * (1.0 * counters.outputs + counters.bias_reads),
       dram_byte_ * counters.dram_bytes(),
       leakage_cycle_ * counters.cycles,
       command_byte_ * counters.command_bytes,
       background_cycle_ * counters.cycles,
+      vector_operation_ * counters.vector_operations + vector_cycle_ * counters.vector_cycles +
+          vector_byte_ * (1.0 * counters.vector_read_bytes + counters.vector_write_bytes),
   }};
 }
 
@@ -145,7 +172,8 @@ Area area(const Hardware& hardware) {
   const Geometry geometry(hardware);
   return {pe_um2 * array.rows * array.cols / 1e6,
           total_figure(technology, scratchpad_macros(geometry), &Sram::mm2),
-          queue_figure(technology, &Sram::mm2), lane_um2 * geometry.output_lanes / 1e6};
+          queue_figure(technology, &Sram::mm2), lane_um2 * geometry.output_lanes / 1e6,
+          vector_unit_um2(technology, geometry.vector_lanes) / 1e6};
 }
 
 }  // namespace systole

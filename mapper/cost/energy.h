@@ -17,11 +17,13 @@ enum class EnergyPart {
   dram,
   leakage,
   command_queues,
-  dram_background
+  dram_background,
+  vector_unit
 };
 constexpr auto names(EnergyPart) {
   return name_list("mac", "registers", "scratchpad_read", "scratchpad_write", "accumulate",
-                   "output_stage", "dram", "leakage", "command_queues", "dram_background");
+                   "output_stage", "dram", "leakage", "command_queues", "dram_background",
+                   "vector_unit");
 }
 
 // Picojoules for each EnergyPart.
@@ -43,6 +45,7 @@ class EnergyModel {
   // Picojoules for one event.
   double mac_, add_, input_forwarding_, weight_forwarding_, sum_register_;
   double read_byte_, write_byte_, command_byte_, dram_byte_, leakage_cycle_, background_cycle_;
+  double vector_operation_, vector_byte_, vector_cycle_;
 };
 
 struct Area {
@@ -50,10 +53,10 @@ struct Area {
   double scratchpad_mm2 = 0;
   double command_queues_mm2 = 0;
   double output_stage_mm2 = 0;
+  double vector_unit_mm2 = 0;
 
-  double total() const {
-    return array_mm2 + scratchpad_mm2 + command_queues_mm2 + output_stage_mm2;
-  }
+  double logic() const { return array_mm2 + output_stage_mm2 + vector_unit_mm2; }
+  double total() const { return logic() + scratchpad_mm2 + command_queues_mm2; }
 };
 
 Area area(const Hardware& hardware);

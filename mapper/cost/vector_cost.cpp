@@ -23,7 +23,7 @@ Runs runs_of(const VectorCommand& command, bool in_body, Int lanes) {
 
 VectorCost vector_cost(const VectorCommand& command, const Kernel& kernel,
                        const Geometry& geometry) {
-  const Int lanes = geometry.output_lanes, places = queue_places(command);
+  const Int lanes = geometry.vector_lanes, places = queue_places(command);
   const Int pieces = runs_of(command, false, lanes).times;
   const Int inner_turns =
       count_product(all_turns(command.inner), command.across ? ceil_div(command.width, lanes) : 1);
@@ -47,8 +47,8 @@ VectorCost kernel_cost(const Kernel& kernel) {
 void count_vector(const VectorCommand& command, const Kernel& kernel, const Geometry& geometry,
                   Counters& counters, Int times) {
   add_count(counters.vector_cycles, vector_cost(command, kernel, geometry).cycles, times);
-  const std::array runs{runs_of(command, false, geometry.output_lanes),
-                        runs_of(command, true, geometry.output_lanes)};
+  const std::array runs{runs_of(command, false, geometry.vector_lanes),
+                        runs_of(command, true, geometry.vector_lanes)};
   for (Int index = 0; index < command.instructions(); ++index) {
     const Instruction& instruction = kernel[index];
     const Runs& run = runs[command.in_body(index)];

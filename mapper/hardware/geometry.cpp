@@ -36,7 +36,8 @@ Geometry::Geometry(const Hardware& hardware)
       bank_rows(ceil_div(hardware.scratchpad.bytes, banks * row_bytes())),
       bus_bytes(bus_width(hardware.dram, row_bytes())),
       output_lanes(
-          floor_power(std::min(hardware.vector.lanes.value_or(hardware.array.cols), row_words))) {}
+          floor_power(std::min(hardware.vector.lanes.value_or(hardware.array.cols), row_words))),
+      vector_lanes(output_lanes) {}
 
 Int dram_period(const Hardware& hardware) {
   return std::lcm(hardware.dram.burst * hardware.dram.bank_groups, Geometry(hardware).bus_bytes);

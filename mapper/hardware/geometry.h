@@ -16,6 +16,7 @@ struct Geometry {
   Int bank_rows;
   Int bus_bytes;     // of the AXI data bus
   Int output_lanes;  // of the output stage
+  Int vector_lanes;  // of the vector unit; at most as many
 
   Int row_bytes() const { return row_words * kSumBytes; }
   Int bank_bytes() const { return bank_rows * row_bytes(); }

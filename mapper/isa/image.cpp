@@ -94,6 +94,12 @@ class Assembler {
 }  // namespace
 
 Image assemble(const Program& program, const Hardware& hardware, const Operands& operands) {
+  const auto suits = [](const Program::Operand& declared, const Tensor& given) {
+    return given.size() == declared.elements && given.format() == declared.format;
+  };
+  if (!std::ranges::equal(program.operands, operands.others, suits)) {
+    throw InputError("the program's further operands are not the tensors that it was given");
+  }
   return Assembler(program, hardware, operands).run();
 }
 

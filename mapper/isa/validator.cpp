@@ -213,7 +213,7 @@ class Validator {
 
   const Program& program_;
   const Hardware& hardware_;
-  const Int lanes_ = Geometry(hardware_).output_lanes;
+  const Int lanes_ = Geometry(hardware_).vector_lanes;
   CommandPlace place_;
   Kernel kernel_;
   StreamUses vector_uses_;  // of the command that loads now run beside
@@ -242,9 +242,8 @@ void validate(const Program& program, const Hardware& hardware) {
     } catch (const InputError& error) {
       const CommandPlace place = validator.place();
       if (place.kind == Kind::step) throw CommandError(place, error.what());
-      constexpr auto kKinds = name_list("step", "transfer", "compute", "vector", "instruction");
-      throw CommandError(place, fmt::format("{} {}: {}", kKinds[static_cast<int>(place.kind)],
-                                            place.index, error.what()));
+      throw CommandError(place,
+                         fmt::format("{} {}: {}", name_of(place.kind), place.index, error.what()));
     }
   }
   validator.check_all_stored();

@@ -5,6 +5,10 @@
 
 namespace systole {
 
+constexpr auto names(CommandPlace::Kind) {
+  return name_list("step", "transfer", "compute", "vector", "instruction");
+}
+
 class CommandError : public InputError {
  public:
   CommandError(CommandPlace where, std::string_view message)

@@ -107,6 +107,9 @@ void require_distinct_sums(const Compute& command) {
 }  // namespace
 
 void require_well_formed(const Program& program, const ArrayConfig& array) {
+  for (const Int elements : program.region_elements) {
+    require_within("the size of a tensor", elements, 0, kMaxElements);
+  }
   const Finish& finish = program.finish;
   if (is_integer(finish.format) != is_integer(array.format)) {
     throw InputError("an {} array cannot give {} outputs", name_of(array.format),

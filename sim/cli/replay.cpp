@@ -16,7 +16,7 @@ namespace {
 
 // The analytic engine's figures, which a mapped layer has from the search.
 LayerResult costed(const ProgramFile::Entry& entry, const Hardware& hardware) {
-  const auto& [layer, program, line_of] = entry;
+  const auto& [layer, program, line_of, kind] = entry;
   validate(program, hardware);
   MappedLayer mapped;
   mapped.scratchpad_peak_bytes = program.scratchpad_bytes;

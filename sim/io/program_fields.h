@@ -10,7 +10,7 @@
 namespace systole::program_text {
 
 constexpr std::string_view kSignature = "systole-program";
-constexpr auto kVersions = name_list("1", "2");  // all are read, and the last is written
+constexpr auto kVersions = name_list("1", "2", "3");  // all are read, and the last is written
 
 // The layers of libraries are saved as the one of these that does the same arithmetic.
 enum class Op { conv, conv_transpose, linear, matmul };
@@ -19,10 +19,17 @@ constexpr auto names(Op) { return name_list("conv", "conv_transpose", "linear", 
 constexpr auto kComputeAxes = name_list("batch", "d", "h", "w");
 constexpr auto kConvAxes = name_list("d", "h", "w");
 
+using Sources = decltype(Instruction::sources);
+using Constants = decltype(Instruction::constants);
+constexpr auto kSources =
+    name_list("r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "first", "second", "zero", "one");
+static_assert(kSources.size() == Source::one + 1);
+
 struct Field {
   std::string_view key;
   std::variant<Int*, int*, bool*, double*, Format*, Rounding*, Transfer::Dims*, std::optional<Int>*,
-               std::optional<Transfer::Bias>*, std::array<Int, kAxes - 1>*, PerAxis<Int>*>
+               std::optional<Transfer::Bias>*, std::array<Int, kAxes - 1>*, PerAxis<Int>*,
+               Instruction::Op*, Instruction::Access*, Sources*, Constants*>
       value;
 };
 
@@ -60,12 +67,33 @@ inline auto fields(Program& program) {
                                {"one_port", &program.sharing.one_port}});
 }
 
+// What a pass says of its tensors. Those of a layer follow from its shape.
+struct Tensors : Program {};
+
+inline auto fields(Tensors& tensors) {
+  auto& [input, weight, bias, output] = tensors.region_elements;
+  return std::to_array<Field>({{"input", &input},
+                               {"weight", &weight},
+                               {"bias", &bias},
+                               {"output", &output},
+                               {"constant_weights", &tensors.constant_weights},
+                               {"input_zero", &tensors.input_zero},
+                               {"weight_zero", &tensors.weight_zero}});
+}
+
+inline auto fields(Program::Operand& operand) {
+  return std::to_array<Field>({{"elements", &operand.elements},
+                               {"format", &operand.format},
+                               {"constant", &operand.constant}});
+}
+
 inline auto fields(Transfer& transfer) {
   return std::to_array<Field>({{"offset", &transfer.offset},
                                {"box", &transfer.dims},
                                {"address", &transfer.address},
                                {"packed", &transfer.packed},
-                               {"bias", &transfer.bias}});
+                               {"bias", &transfer.bias},
+                               {"index", &transfer.operand}});
 }
 
 // Version 1 said where a packed box lay. That is now for the linker to choose.
@@ -123,6 +151,39 @@ inline auto fields(ComputeAxis& axis) {
                                {"output.origin", &axis.output.origin},
                                {"output.per_position", &axis.output.per_position},
                                {"output.per_lane", &axis.output.per_lane}});
+}
+
+inline auto fields(Instruction& instruction) {
+  return std::to_array<Field>({{"op", &instruction.op},
+                               {"target", &instruction.target},
+                               {"sources", &instruction.sources},
+                               {"bit", &instruction.bit},
+                               {"access", &instruction.access},
+                               {"stream", &instruction.stream},
+                               {"data", &instruction.data},
+                               {"addend", &instruction.addend},
+                               {"constants", &instruction.constants}});
+}
+
+inline auto fields(VectorCommand& command) {
+  return std::to_array<Field>({{"outer", &command.outer},
+                               {"inner", &command.inner},
+                               {"width", &command.width},
+                               {"across", &command.across},
+                               {"opening", &command.opening},
+                               {"body", &command.body},
+                               {"closing", &command.closing}});
+}
+
+inline auto fields(Stream& stream) {
+  return std::to_array<Field>({{"address", &stream.address},
+                               {"format", &stream.format},
+                               {"broadcast", &stream.broadcast},
+                               {"outer", &stream.outer},
+                               {"inner", &stream.inner},
+                               {"zero_point", &stream.zero_point},
+                               {"shift", &stream.shift},
+                               {"rounding", &stream.rounding}});
 }
 
 }  // namespace systole::program_text

@@ -1,5 +1,6 @@
 #include "sim/io/program_lines.h"
 
+#include <bit>
 #include <bitset>
 #include <charconv>
 #include <cmath>
@@ -67,12 +68,32 @@ void parse(std::string_view text, Transfer::Dims& dims) {
   } while (!text.empty());
 }
 
-template <std::size_t kSize>
-void parse(std::string_view text, std::array<Int, kSize>& numbers) {
+void parse(std::string_view text, Source& source) {
+  source.negated = text.starts_with('-');
+  text.remove_prefix(source.negated ? 1 : 0);
+  const auto index = find_word(text, kSources);
+  if (!index) throw InputError("unknown source '{}'; {}", text, suggestion(text, kSources));
+  source.index = static_cast<int>(*index);
+}
+
+// An fp32, or its bits in hexadecimal.
+void parse(std::string_view text, std::uint32_t& bits) {
+  const bool is_bits = same_word(text.substr(0, 2), "0x");
+  float number = 0;
+  const auto [end, error] = is_bits ? std::from_chars(text.begin() + 2, text.end(), bits, 16)
+                                    : std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end())
+    throw InputError("'{}' is not an fp32 number", text);
+  if (!is_bits) bits = std::bit_cast<std::uint32_t>(number);
+}
+
+template <typename T, std::size_t kSize>
+void parse(std::string_view text, std::array<T, kSize>& numbers) {
   if (std::ranges::count(text, ',') != kSize - 1) {
-    throw InputError("'{}' is not {} numbers with commas between them", text, kSize);
+    throw InputError("'{}' is not {} {} with commas between them", text, kSize,
+                     std::is_class_v<T> ? "sources" : "numbers");
   }
-  for (Int& number : numbers) {
+  for (T& number : numbers) {
     const auto [first, others] = cut(text, ',');
     parse(first, number);
     text = others;

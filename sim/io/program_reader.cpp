@@ -1,6 +1,7 @@
 #include <memory>
 #include <set>
 
+#include "mapper/isa/validator.h"
 #include "sim/io/program_file.h"
 #include "sim/io/program_lines.h"
 
@@ -30,26 +31,47 @@ void read_transfer(Lines& lines, Int version, Transfer& transfer) {
   transfer = old.migrated();
 }
 
+void read_vector(Lines& lines, VectorCommand& command) {
+  lines.read(command);
+  while (lines.accept("stream")) {
+    if (command.streams.size() == kStreams)
+      lines.fail("a command has at most {} streams", kStreams);
+    lines.read(command.streams.emplace_back());
+  }
+}
+
+bool at_entry(const Lines& lines) { return lines.at("layer") || lines.at("pass"); }
+
 // Returns false where the layer's steps have ended.
 bool read_step(Lines& lines, Int version, Step& step) {
-  enum Command : std::size_t { load, store, empty, compute };
-  constexpr auto kFollowers =
-      name_list("load", "store", "empty", "compute", "step", "layer", "end");
+  enum Command : std::size_t { load, store, empty, compute, vector, instruction };
+  constexpr auto kFollowers = name_list("load", "store", "empty", "compute", "vector",
+                                        "instruction", "step", "layer", "pass", "end");
   constexpr auto kRegions = names(Region{});
 
-  if (lines.at("layer") || lines.at("end")) return false;
+  if (at_entry(lines) || lines.at("end")) return false;
   lines.expect("step");
   lines.next();
-  step.transfers.clear();
-  step.computes.clear();
-  while (!lines.at("step") && !lines.at("layer") && !lines.at("end")) {
-    if (std::ssize(step.transfers) + std::ssize(step.computes) == kMaxStepCommands) {
+  step = {};
+  for (Int count = 0; !lines.at("step") && !at_entry(lines) && !lines.at("end"); ++count) {
+    if (count == kMaxStepCommands) {
       lines.fail("the step has more commands than the limit of {}", kMaxStepCommands);
     }
     const std::size_t command = lines.expect_one_of(kFollowers);
     if (command == compute) {
       lines.read(step.computes.emplace_back());
       read_axes(lines, kComputeAxes, step.computes.back().axes);
+      continue;
+    }
+    if (command == vector) {
+      read_vector(lines, step.vectors.emplace_back());
+      step.vectors.back().after = std::ssize(step.transfers);
+      continue;
+    }
+    if (command == instruction) {
+      if (!step.vectors.empty())
+        lines.fail("a step's instructions come before its vector commands");
+      lines.read(step.kernel.emplace_back());
       continue;
     }
     Transfer& transfer = step.transfers.emplace_back();
@@ -69,9 +91,9 @@ Int find_line(Lines lines, Int version, CommandPlace place) {
   Step passed;
   for (Int i = 0; i < place.step; ++i) read_step(lines, version, passed);
   for (Int left = place.index; place.kind != step; lines.take_rest(), lines.next()) {
-    const bool counts = place.kind == compute
-                            ? lines.at("compute")
-                            : lines.at("load") || lines.at("store") || lines.at("empty");
+    const bool counts = place.kind == transfer
+                            ? lines.at("load") || lines.at("store") || lines.at("empty")
+                            : lines.at(name_of(place.kind));
     if (counts && left-- == 0) break;
   }
   return lines.position().number;
@@ -82,7 +104,7 @@ Yaml read_hardware(Lines& lines, const std::filesystem::path& path) {
   // Each line keeps its number, for messages.
   std::string yaml;
   Int number = 1;
-  for (lines.next(); !lines.at("layer"); lines.next()) {
+  for (lines.next(); !at_entry(lines); lines.next()) {
     if (lines.position().offset > kMaxProgramHardwareBytes) {
       lines.fail("no layer begins within the limit of {} bytes", kMaxProgramHardwareBytes);
     }
@@ -94,7 +116,6 @@ Yaml read_hardware(Lines& lines, const std::filesystem::path& path) {
 }
 
 std::string read_name(Lines& lines) {
-  lines.expect("layer");
   try {
     return Yaml::parse(std::string(lines.take_rest()) + '\n', "").text();
   } catch (const InputError&) {
@@ -131,13 +152,30 @@ Layer read_shape(Lines& lines, const std::string& name, const std::filesystem::p
   }
 }
 
-void read_program(Lines& lines, Int version, const std::filesystem::path& path,
+// All that comes before `finish`.
+void read_heading(Lines& lines, bool is_pass, const std::filesystem::path& path,
                   ProgramFile::Entry& entry) {
+  using enum ProgramFile::Kind;
+  entry.kind = !is_pass ? layer : lines.at("shape") ? pass_with_layer : vector_pass;
+  if (entry.kind != vector_pass) entry.layer = read_shape(lines, entry.layer.name, path);
   Program& program = entry.program;
+  if (is_pass) {
+    Tensors tensors;
+    lines.expect("tensors");
+    lines.read(tensors);
+    while (lines.accept("operand")) lines.read(tensors.operands.emplace_back());
+    program = std::move(tensors);
+    return;
+  }
   const Convolution& conv = entry.layer.conv;
   program.region_elements = {conv.input_elements(), conv.weight_elements(), conv.bias_elements(),
                              conv.output_elements()};
   program.constant_weights = !conv.matmul;
+}
+
+void read_program(Lines& lines, Int version, const std::filesystem::path& path,
+                  ProgramFile::Entry& entry) {
+  Program& program = entry.program;
   lines.expect("finish");
   lines.read(program.finish);
   lines.expect("scratchpad");
@@ -173,12 +211,14 @@ ProgramFile read_programs(const std::filesystem::path& path, std::span<const Set
   ProgramFile file{parse_hardware(hardware, settings), parse_hardware(hardware).array.format, {}};
   std::set<std::string> taken;
   while (!lines.accept("end")) {
+    const bool is_pass = lines.expect_one_of(name_list("layer", "pass")) == 1;
     const std::string name = read_name(lines);
     if (!taken.insert(name).second) lines.fail("an earlier layer is named '{}' too", name);
     lines.next();
-    file.layers.push_back({read_shape(lines, name, path), {}});
+    file.layers.emplace_back().layer.name = name;
+    read_heading(lines, is_pass, path, file.layers.back());
     read_program(lines, version, path, file.layers.back());
-    auto& [layer, program, line_of] = file.layers.back();
+    auto& [layer, program, line_of, kind] = file.layers.back();
     layer.relu = program.finish.relu;
     layer.clip = program.finish.clip;
     layer.shift = program.finish.shift;

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <bit>
+#include <cmath>
 #include <sstream>
 
 #include "sim/io/program_fields.h"
@@ -32,9 +34,20 @@ std::string value_text(const Transfer::Dims& dims) {
   return text;
 }
 
-template <std::size_t kSize>
-std::string value_text(const std::array<Int, kSize>& numbers) {
-  return fmt::to_string(fmt::join(numbers, ","));
+std::string value_text(Source source) {
+  return fmt::format("{}{}", source.negated ? "-" : "", kSources.at(source.index));
+}
+
+std::string value_text(std::uint32_t bits) {
+  const auto number = std::bit_cast<float>(bits);
+  return std::isnan(number) ? fmt::format("{:#x}", bits) : fmt::to_string(number);
+}
+
+template <typename T, std::size_t kSize>
+std::string value_text(const std::array<T, kSize>& values) {
+  std::string text;
+  for (const T& value : values) text.append(text.empty() ? "" : ",").append(value_text(value));
+  return text;
 }
 
 template <typename T>
@@ -97,18 +110,22 @@ Transfer::Dims shortest_box(const Transfer& transfer) {
   return dims;
 }
 
+void write_transfer(OutputFile& file, Transfer transfer) {
+  transfer.dims = shortest_box(transfer);
+  const std::string_view verb = transfer.zeros ? "empty" : transfer.is_store() ? "store" : "load";
+  write_line(file, fmt::format("  {} {}", verb, name_of(transfer.region)), transfer);
+}
+
+void write_vector(OutputFile& file, const VectorCommand& command) {
+  write_line(file, "  vector", command);
+  for (const Stream& stream : command.streams) write_line(file, "    stream", stream);
+}
+
 void write_step(OutputFile& file, const Step& step, Int index) {
   file.write(fmt::format("step  # {}\n", index));
-  for (Transfer transfer : step.transfers) {
-    transfer.dims = shortest_box(transfer);
-    write_line(file,
-               fmt::format("  {} {}",
-                           transfer.zeros        ? "empty"
-                           : transfer.is_store() ? "store"
-                                                 : "load",
-                           name_of(transfer.region)),
-               transfer);
-  }
+  for (const Instruction& instruction : step.kernel) write_line(file, "  instruction", instruction);
+  step.for_each_queued([&](const Transfer& transfer) { write_transfer(file, transfer); },
+                       [&](const VectorCommand& command) { write_vector(file, command); });
   for (const Compute& compute : step.computes) {
     write_line(file, "  compute", compute);
     for (int i = 0; i < kAxes; ++i) {
@@ -127,9 +144,14 @@ ProgramWriter::ProgramWriter(const std::filesystem::path& path, const Hardware& 
   for (std::string line; std::getline(yaml, line);) file_.write(fmt::format("  {}\n", line));
 }
 
-void ProgramWriter::add(const Layer& layer, const Program& program) {
-  file_.write(fmt::format("\nlayer {}\n", yaml_scalar(layer.name)));
-  write_shape(file_, layer);
+void ProgramWriter::add(const Layer& layer, const Program& program, ProgramFile::Kind kind) {
+  const bool is_pass = kind != ProgramFile::Kind::layer;
+  file_.write(fmt::format("\n{} {}\n", is_pass ? "pass" : "layer", yaml_scalar(layer.name)));
+  if (kind != ProgramFile::Kind::vector_pass) write_shape(file_, layer);
+  if (is_pass) {
+    write_line(file_, "tensors", Tensors{program});
+    for (const Program::Operand& operand : program.operands) write_line(file_, "operand", operand);
+  }
   write_line(file_, "finish", program.finish);
   write_line(file_, "scratchpad", program);
   const StepReader read = program.open();

@@ -202,7 +202,8 @@ Json report_document(const Report& report, LoweringsOf lowerings) {
   json["area_breakdown_mm2"] = {{"array", parts.array_mm2},
                                 {"scratchpad", parts.scratchpad_mm2},
                                 {"command_queues", parts.command_queues_mm2},
-                                {"output_stage", parts.output_stage_mm2}};
+                                {"output_stage", parts.output_stage_mm2},
+                                {"vector_unit", parts.vector_unit_mm2}};
   json["total"] = total_json(results, lowerings != LoweringsOf::none);
   json["unmodelled"] = Json::array();
   for (const auto& [name, op] : results.unmodelled) {

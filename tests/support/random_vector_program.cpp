@@ -139,7 +139,7 @@ class ProgramMaker {
   }
 
   VectorCommand fitting_command(const RandomKernel& made, Int bytes) {
-    for (Int size = 3 * geometry_.output_lanes + 8;; size = std::max<Int>(size * 3 / 4, 1)) {
+    for (Int size = 3 * geometry_.vector_lanes + 8;; size = std::max<Int>(size * 3 / 4, 1)) {
       VectorCommand command = made.pattern;
       command.width = random_.between(1, random_.one_in(16) ? 50 * size : size);
       for (auto* counts : {&command.outer, &command.inner}) {

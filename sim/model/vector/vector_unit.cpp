@@ -26,7 +26,7 @@ bool can_run(const VectorCommand& command, const Kernel& kernel) {
 VectorUnit::VectorUnit(const sc_core::sc_module_name& name, Machine& machine)
     : sc_module(name),
       machine_(machine),
-      batch_(machine.geometry.output_lanes, machine.scratchpad, machine.counters) {}
+      batch_(machine.geometry.vector_lanes, machine.scratchpad, machine.counters) {}
 
 void VectorUnit::reset() {
   kernel_.clear();
@@ -48,7 +48,7 @@ void VectorUnit::start(const VectorCommand& command) {
   machine_.wait_until(machine_.now() + queue_places(command) * kWordCycles);
 
   Int pieces = 1, turns = 1, accesses = 0;
-  (command.across ? turns : pieces) = ceil_div(command.width, machine_.geometry.output_lanes);
+  (command.across ? turns : pieces) = ceil_div(command.width, machine_.geometry.vector_lanes);
   for (const Int count : command.outer) pieces = count_product(pieces, count);
   for (const Int count : command.inner) turns = count_product(turns, count);
   const Int slots = count_product(ceil_div(pieces, kPiecesInFlight), kPiecesInFlight);

@@ -37,6 +37,36 @@ TEST(Area, CountsTheOutputStagesLanes) {
   EXPECT_DOUBLE_EQ(area(hardware).output_stage_mm2, 2 * lane_mm2);
 }
 
+// Circuits of fp32 here take 1000 um2 and 2 pJ to multiply, and 500 um2 and 1 pJ to add.
+Hardware with_round_floats() {
+  Hardware hardware = asv_hardware();
+  hardware.technology.multiply[Format::fp32] = {2, 1000};
+  hardware.technology.add[Format::fp32] = {1, 500};
+  hardware.technology.register_bit.pj = 1;
+  return hardware;
+}
+
+TEST(Area, CountsTheVectorUnitsLanesAndItsCommand) {
+  Hardware hardware = with_round_floats();
+  const double lane_um2 = 1000 + 2 * 500 + 4 * 100 + 1280 * 4, command_um2 = 1916 * 4;
+  EXPECT_DOUBLE_EQ(area(hardware).vector_unit_mm2, (16 * lane_um2 + command_um2) / 1e6);
+  hardware.vector.lanes = 2;
+  EXPECT_DOUBLE_EQ(area(hardware).vector_unit_mm2, (2 * lane_um2 + command_um2) / 1e6);
+}
+
+TEST(Energy, TheVectorUnitPaysForOperationsAccessesAndInstructions) {
+  const EnergyModel model(with_round_floats());
+  using enum EnergyPart;
+  EXPECT_DOUBLE_EQ(model({.vector_operations = 1})[vector_unit], 2 + 1 + 128);
+  EXPECT_DOUBLE_EQ(model({.vector_read_bytes = 4, .vector_write_bytes = 8})[vector_unit],
+                   3 * (1 + 32));
+  EXPECT_DOUBLE_EQ(model({.vector_cycles = 4})[vector_unit], 101);
+  EXPECT_DOUBLE_EQ(model({.vector_read_bytes = 4})[scratchpad_read],
+                   model({.outputs = 1})[scratchpad_read]);
+  EXPECT_DOUBLE_EQ(model({.vector_write_bytes = 4})[scratchpad_write],
+                   model({.loaded_bytes = 4})[scratchpad_write]);
+}
+
 TEST(Energy, AReadPaysForTheWiresOfItsBankAndAtLeastForFlipFlops) {
   Hardware hardware = with_macros(8 << 10, 3, 0);
   hardware.technology.sram.back().bytes = Geometry(hardware).bank_bytes();

@@ -2,11 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include "mapper/isa/image.h"
 #include "mapper/isa/linker.h"
 #include "mapper/lower/emit.h"
 #include "mapper/workload/error.h"
 #include "tests/support/hardware.h"
-#include "tests/support/random_case.h"
+#include "tests/support/random_vector_program.h"
+#include "tests/support/vector_example.h"
 
 namespace systole {
 namespace {
@@ -45,6 +47,45 @@ TEST(Encoding, KeepsEveryCommandOfRandomPrograms) {
     }
   }
   EXPECT_GT(computes, 2000);
+}
+
+TEST(Encoding, KeepsTheQueuesOfRandomVectorPrograms) {
+  const Hardware hardware = asv_hardware();
+  for (Int seed = 0; seed < 50; ++seed) {
+    RandomCase random(seed);
+    const VectorCase made = random_vector_program(random, hardware);
+    const Image image = assemble(made.program, hardware, made.operands);
+    Linker linker(made.program, hardware);
+    while (const LinkedStep* step = linker.next()) {
+      const auto block = std::span(image.memory).subspan(step->fetch.dram_address);
+      Header header;
+      std::vector<QueueItem> queue, expected = step->queue;
+      ASSERT_TRUE(decode(block, header) &&
+                  decode(block.subspan(kHeaderBytes, header.moves * kMoveBytes), queue));
+      for (QueueItem& item : expected) {
+        if (auto* command = std::get_if<VectorCommand>(&item)) command->after = 0;
+      }
+      ASSERT_TRUE(queue == expected) << seed;
+    }
+  }
+}
+
+TEST(Encoding, RefusesHalfOfAVectorCommand) {
+  VectorCommand command;
+  command.streams.resize(kFirstStreams + 1);
+  std::array<std::byte, 2 * kMoveBytes> bytes{};
+  encode(command, bytes);
+  std::vector<QueueItem> queue;
+  EXPECT_TRUE(decode(bytes, queue));
+  EXPECT_FALSE(decode(std::span(bytes).first(kMoveBytes), queue));
+  EXPECT_FALSE(decode(std::span(bytes).last(kMoveBytes), queue));
+}
+
+TEST(Assembler, WantsATensorForEachFurtherOperand) {
+  const VectorExample example;
+  Operands operands = example.operands();
+  operands.others[0] = Tensor(Format::fp32, {VectorExample::kElements + 1});
+  EXPECT_THROW(assemble(example.program(), example.hardware, operands), InputError);
 }
 
 TEST(Encoding, HoldsTheLimitsOfAValidProgram) {

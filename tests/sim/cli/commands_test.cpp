@@ -138,9 +138,12 @@ TEST_F(CommandLine, ReportsTheEnergyWorkedOutByHand) {
     return sum;
   };
   const auto macros = [&](double low, double high) {
-    return 2 * 20 * low + small(1916, low, high) + 2 * queues(low, high, false);
+    return 2 * 20 * low + small(1916, low, high) + small(1616, low, high) +
+           2 * queues(low, high, false);
   };
-  const double logic_mm2 = (16 * (282 + 137 + 64 * 4.3) + 4 * (2 * 137 + 96 * 4.3)) / 1e6;
+  const double logic_mm2 = (16 * (282 + 137 + 64 * 4.3) + 4 * (2 * 137 + 96 * 4.3) + 7700 +
+                            2 * 4184 + 4 * 137 + (1280 + 1916) * 4.3) /
+                           1e6;
   const std::map<std::string, double> expected{
       {"mac", 72 * (0.2 + 0.1)},
       {"registers", ((24 + 12) * 4 * 8 + 72 * 32) * 0.0031},
@@ -151,7 +154,8 @@ TEST_F(CommandLine, ReportsTheEnergyWorkedOutByHand) {
       {"dram", (commands + 48 + 20) * 8 * 20.3},
       {"leakage", (macros(0.0022, 0.0082) + logic_mm2 * 4.7) * cycles},
       {"command_queues", commands / 320 * (queues(6.1, 17.0, true) + queues(7.9, 15.4, true)) / 8},
-      {"dram_background", 0}};
+      {"dram_background", 0},
+      {"vector_unit", 0}};
   double total = 0;
   for (const auto& [part, picojoules] : expected) {
     EXPECT_NEAR(layer["energy_breakdown_pj"][part], picojoules, 1e-9) << part;

@@ -7,7 +7,10 @@
 #include <random>
 #include <regex>
 
+#include "mapper/isa/validator.h"
 #include "sim/io/input_file.h"
+#include "tests/support/random_vector_program.h"
+#include "tests/support/vector_example.h"
 
 namespace systole {
 namespace {
@@ -40,14 +43,14 @@ class ProgramText : public testing::Test {
   }
 
   const std::filesystem::path path_ = fmt::format("{}program-{}.txt", testing::TempDir(), getpid());
-  const std::string sample_ = read_text_file(SYSTOLE_SOURCE_DIR "/traces/packed/program.txt");
+  std::string sample_ = read_text_file(SYSTOLE_SOURCE_DIR "/traces/packed/program.txt");
 };
 
 TEST_F(ProgramText, ReadsEachField) {
   const ProgramFile file = read(sample_);
   EXPECT_EQ(file.hardware.scratchpad.bytes, 1024);
   ASSERT_EQ(file.layers.size(), 1);
-  const auto& [layer, program, line_of] = file.layers.front();
+  const auto& [layer, program, line_of, kind] = file.layers.front();
   EXPECT_EQ(layer.output_layout.shape, (Shape{1, 1, 3, 3}));
   EXPECT_EQ(program.region_elements, (std::array<Int, 4>{8, 18, 1, 9}));
   EXPECT_EQ(program.finish.shift, 8);
@@ -118,7 +121,7 @@ TEST_F(ProgramText, ReadsBackWhatItWrites) {
   EXPECT_EQ(file.hardware.clock_hz, 700'000'000);
   ASSERT_EQ(file.layers.size(), layers.size());
   for (std::size_t i = 0; i < layers.size(); ++i) {
-    const auto& [layer, program, line_of] = file.layers[i];
+    const auto& [layer, program, line_of, kind] = file.layers[i];
     EXPECT_EQ(layer.name, layers[i].name);
     EXPECT_EQ(layer.conv, layers[i].conv);
     EXPECT_EQ(layer.output_layout.shape, layers[i].output_layout.shape);
@@ -129,8 +132,81 @@ TEST_F(ProgramText, ReadsBackWhatItWrites) {
   }
 }
 
+TEST_F(ProgramText, ReadsBackPasses) {
+  using enum ProgramFile::Kind;
+  const Hardware hardware = load_hardware("edge");
+  std::vector<Program> programs;
+  ProgramWriter writer(path_, hardware);
+  for (Int seed = 0; seed < 60; ++seed) {
+    RandomCase random(seed);
+    programs.push_back(random_vector_program(random, hardware).program);
+    programs.back().constant_weights = seed % 3 == 0;
+    writer.add(linear_layer(std::to_string(seed), 2, 3, 4, 5), programs.back(),
+               seed % 2 ? pass_with_layer : vector_pass);
+  }
+  writer.commit();
+
+  const ProgramFile file = read_programs(path_);
+  ASSERT_EQ(file.layers.size(), programs.size());
+  const auto heading = [](const Program& of) {
+    return std::tie(of.region_elements, of.operands, of.constant_weights, of.input_zero,
+                    of.weight_zero);
+  };
+  for (Int i = 0; const auto& [layer, program, line_of, kind] : file.layers) {
+    EXPECT_EQ(layer.name, std::to_string(i));
+    EXPECT_EQ(kind, i % 2 ? pass_with_layer : vector_pass);
+    EXPECT_EQ(layer.conv.filters, i % 2 ? 5 : 1);
+    EXPECT_TRUE(heading(program) == heading(programs[i])) << i;
+    std::vector<Step> expected = steps_of(programs[i++]);
+    for (Step& step : expected) {
+      for (Transfer& transfer : step.transfers) {
+        if (transfer.elements() == 1) transfer.dims.clear();
+      }
+    }
+    EXPECT_TRUE(steps_of(program) == expected) << layer.name;
+  }
+}
+
+TEST_F(ProgramText, ReadsTheManualsPassAndNamesTheLinesOfItsErrors) {
+  const std::string manual = read_text_file(SYSTOLE_SOURCE_DIR "/docs/traces.md");
+  const std::size_t first = manual.find("systole-program 3\n");
+  sample_ = manual.substr(first, manual.find("```", first) - first);
+  EXPECT_EQ(steps_of(read(sample_).layers.at(0).program), std::vector{VectorExample().step});
+
+  const auto error = [&](const std::string& text) -> std::string {
+    try {
+      const ProgramFile file = read(text);
+      try {
+        validate(file.layers[0].program, file.hardware);
+      } catch (const CommandError& fault) {
+        return fmt::format(":{}: {}", file.layers[0].line_of(fault.place), fault.what());
+      }
+    } catch (const InputError& fault) {
+      return fault.what();
+    }
+    return "none";
+  };
+  const std::vector<std::array<std::string_view, 3>> cases{
+      {"pass twice", "Pass twice", "none"},
+      {"=2,0", "=0x40000000,nan", "none"},
+      {"pass twice", "layer twice", ":5: expected 'shape', not 'tensors'"},
+      {"output=100", "output=-1", "the size of a tensor is -1"},
+      {"r0,first", "r0,-frist", ":11: sources: unknown source 'frist'; did you mean 'first'?"},
+      {",one", "", ":11: sources: 'r0,first' is not 3 sources"},
+      {"=2,0", "=1e39,0", ":11: constants: '1e39' is not an fp32 number"},
+      {"=2,0", "=0x,0", ":11: constants: '0x' is not"},
+      {"target=1", "target=8", ":11: step 0, instruction 1: a register is 8"},
+      {"load operand", "load operand index=1", ":13: step 0, transfer 0: it loads operand 1"},
+      {"width=20", "width=21", ":14: step 0, vector 0: hazard"},
+      {"  store", "instruction\n  store", ":17: a step's instructions come before"},
+      {"    stream", "stream\nstream\nstream\nstream", ":22: a command has at most 7 streams"},
+  };
+  for (const auto& each : cases) EXPECT_THAT(error(edited(each[0], each[1])), HasSubstr(each[2]));
+}
+
 TEST_F(ProgramText, WritesABoxInItsShortestForm) {
-  const Transfer transfer{.dims = {{2, 90}, {1, 7, 50}, {3, 8, 5}, {2, 4, 2}, {2, 1, 1}}, .bias = {}};
+  const Transfer transfer{.dims = {{2, 90}, {1, 7, 50}, {3, 8, 5}, {2, 4, 2}, {2, 1, 1}},
+                          .bias = {}};
   Program program;
   program.set_steps({{{transfer}, {}}});
   ProgramWriter writer(path_, load_hardware("asv"));
@@ -164,7 +240,7 @@ TEST_F(ProgramText, ReadsFilesAsPeopleSaveThem) {
 TEST_F(ProgramText, NamesTheLineAndCauseOfAnError) {
   const std::string long_line(kMaxProgramLineBytes, ' ');
   const std::vector<std::array<std::string_view, 3>> cases{
-      {"program 2", "program 3", ":1: the version is '3'"},
+      {"program 2", "program 4", ":1: the version is '4'"},
       {"program 2", "program 1", ":22: unknown key 'packed'"},
       {"packed=true", "packed_at=0", ":22: unknown key 'packed_at'"},
       {"rows: 4", "rows: four", ":8: "},

@@ -188,8 +188,8 @@ TEST_P(Platform, RunsAgainAfterBeingAbandonedInAnyCycle) {
 }
 
 TEST_P(Platform, NamesItsUnitsAsTheRtlDoes) {
-  std::vector<std::string> units{"registers",    "sequencer",  "dma",
-                                 "output_stage", "scratchpad", "core"};
+  std::vector<std::string> units{"registers",   "sequencer",  "dma", "output_stage",
+                                 "vector_unit", "scratchpad", "core"};
   if (GetParam()) {
     units.insert(units.end(), {"core.row_address_generator", "core.row_feeder", "core.accumulator",
                                "core.systolic_array"});

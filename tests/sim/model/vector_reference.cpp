@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "sim/model/scratchpad.h"
+
 namespace systole {
 namespace {
 
@@ -57,7 +59,7 @@ class Reference {
   Reference(const VectorCase& given, Int lanes)
       : given_(given),
         lanes_(lanes),
-        scratchpad_(given.program.scratchpad_bytes),
+        scratchpad_(given.program.scratchpad_bytes, Scratchpad::kUnwritten),
         outputs_(given.vector_outputs) {}
 
   std::vector<Bits> run() && {

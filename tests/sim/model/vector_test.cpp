@@ -28,18 +28,27 @@ EventListener recorder(Events& events) {
   };
 }
 
+void expect_bits(const Tensor& output, const std::vector<std::uint32_t>& reference) {
+  std::vector<std::uint32_t> bits(reference.size());
+  std::memcpy(bits.data(), output.bytes().data(), bits.size() * kSumBytes);
+  const auto [got, wanted] = std::ranges::mismatch(bits, reference);
+  EXPECT_TRUE(got == bits.end()) << "output " << got - bits.begin() << std::hex << " is " << *got
+                                 << ", not " << *wanted;
+}
+
 void check_random_programs(Range seeds) {
   const InstructionSet best = instruction_set;
   for (Int seed = seeds.begin; seed < seeds.end && !testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     RandomCase random(seed);
     Hardware hardware = random.one_in(8) ? asv_hardware() : random.hardware();
+    if (random.one_in(2)) hardware.vector.lanes = random.between(2, 16);
     hardware.scratchpad.bytes += kLeastVectorScratchpad;
     const VectorCase made = random_vector_program(random, hardware);
     validate(made.program, hardware);
     Events expected_events;
     const Counters expected = program_cost(made.program, hardware, recorder(expected_events));
-    const auto reference = vector_reference(made, Geometry(hardware).output_lanes);
+    const auto reference = vector_reference(made, Geometry(hardware).vector_lanes);
 
     Image image = assemble(made.program, hardware, made.operands);
     std::vector<Tensor> outputs;
@@ -50,11 +59,7 @@ void check_random_programs(Range seeds) {
       for (const auto& [name, field] : kCounterFields)
         EXPECT_EQ(run.counters.*field, expected.*field) << name;
       EXPECT_EQ(events, expected_events);
-      std::vector<std::uint32_t> bits(reference.size());
-      std::memcpy(bits.data(), run.output.bytes().data(), bits.size() * kSumBytes);
-      const auto [got, wanted] = std::ranges::mismatch(bits, reference);
-      EXPECT_TRUE(got == bits.end())
-          << "output " << got - bits.begin() << std::hex << " is " << *got << ", not " << *wanted;
+      expect_bits(run.output, reference);
       outputs.push_back(run.output);
     }
     EXPECT_TRUE(outputs[0] == outputs[1]);
@@ -64,6 +69,52 @@ void check_random_programs(Range seeds) {
 
 TEST(VectorUnit, MatchesTheReferenceAndTheCostModel) { check_random_programs({0, 300}); }
 TEST(LongVectorUnit, MatchesTheReferenceAndTheCostModel) { check_random_programs({300, 10'000}); }
+
+// Moves a stream, or makes an instruction read another register or stream.
+void plant_fault(RandomCase& random, Step& step) {
+  const auto any = [&](auto& items) -> auto& {
+    return items[random.between(0, std::ssize(items) - 1)];
+  };
+  if (!step.kernel.empty() && random.one_in(2)) {
+    Instruction& instruction = any(step.kernel);
+    (random.one_in(2) ? any(instruction.sources).index : instruction.stream) = random.between(0, 6);
+  } else if (!step.vectors.empty()) {
+    auto& streams = any(step.vectors).streams;
+    Stream& stream = any(streams);
+    if (random.one_in(2)) stream = any(streams);
+    if (random.one_in(2)) stream.address += kSumBytes * random.between(-2, 2);
+    if (random.one_in(2))
+      any(random.one_in(2) ? stream.outer : stream.inner) = random.between(-2, 2);
+  }
+}
+
+// The reference takes pieces and loads in another order than the engine, and its registers start
+// with other values, so a hazard that the validator lets through shows.
+TEST(VectorUnit, IsRightOnEachChangedProgramThatTheValidatorAccepts) {
+  Hardware hardware = asv_hardware();
+  hardware.vector.lanes = 4;
+  Int refused = 0;
+  for (Int seed = 0; seed < 600 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    RandomCase random(seed);
+    VectorCase made = random_vector_program(random, hardware);
+    std::vector<Step> steps;
+    const StepReader next = made.program.open();
+    for (Step step; next(step); steps.push_back(step)) plant_fault(random, step);
+    made.program.set_steps(steps);
+    try {
+      validate(made.program, hardware);
+    } catch (const InputError&) {
+      ++refused;
+      continue;
+    }
+    expect_bits(
+        simulate(assemble(made.program, hardware, made.operands), hardware, transaction_engine())
+            .output,
+        vector_reference(made, 4));
+  }
+  EXPECT_THAT(refused, testing::AllOf(testing::Gt(150), testing::Lt(450)));
+}
 
 class VectorProgram : public testing::Test, protected VectorExample {
  protected:
