@@ -126,8 +126,8 @@ def describe(model: onnx.ModelProto, form: str) -> dict[str, object]:
         "exporter": f"PyTorch {torch.__version__}, ONNX Runtime {onnxruntime.__version__}, {form}",
         "op_counts": dict(sorted(Counter(node.op_type for node in nodes).items())),
     }
-    last = next(node for node in nodes if "output" in node.output)
-    if last.op_type == "DequantizeLinear":
+    if form in ("qdq", "qoperator"):
+        last = next(node for node in reversed(nodes) if node.op_type == "DequantizeLinear")
         scale = next(each for each in model.graph.initializer if each.name == last.input[1])
         facts["output_step"] = onnx.numpy_helper.to_array(scale).item()
     return facts

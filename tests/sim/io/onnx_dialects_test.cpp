@@ -1,140 +1,219 @@
-// The operators of ONNX Runtime, QONNX and old exporters.
+// The operators of ONNX Runtime, QONNX and old exporters, and the models that we export.
 
-#include "sim/io/tensor_file.h"
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "sim/golden/evaluate.h"
+#include "sim/io/tensor/npy.h"
+#include "sim/io/tensor/npz.h"
 #include "tests/sim/io/onnx_fixture.h"
 
 namespace systole {
 namespace {
 
+using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::Pointwise;
+
+// Also holds each operator's parts to its definition.
+std::map<std::string, Numbers> outputs_of(const Workload& workload) {
+  const Graph& graph = workload.graph;
+  std::map<std::string, Numbers> outputs;
+  const auto source = [&](NodeId id) {
+    if (const auto* input = graph[id].as<node::Input>()) return input->numbers();
+    return std::get<node::Constant>(graph[id].kind).numbers();
+  };
+  const auto keep = [&](NodeId id, const Numbers& numbers) {
+    for (const GraphOutput& output : graph.outputs) {
+      if (output.node == id) outputs[output.name] = numbers;
+    }
+  };
+  EXPECT_THAT(unmodelled_ops(workload), IsEmpty());
+  EXPECT_EQ(evaluate_graph(workload, source, keep, true), std::nullopt);
+  return outputs;
+}
+
+// Within so many steps, or else within a small share of the largest number.
+void expect_like(const GraphOutput& output, const Numbers& made, const StoredTensor& stored,
+                 double steps) {
+  const Numbers expected = stored.read(Format::fp32).values();
+  const auto [least, most] = std::ranges::minmax(expected);
+  EXPECT_TRUE(std::ranges::equal(output.shape, stored.shape)) << output.name;
+  EXPECT_THAT(made, Pointwise(DoubleNear(steps + 2e-5 * std::max(-least, most)), expected))
+      << output.name;
+}
+
+TEST(OnnxExports, GiveOnnxRuntimesOutputs) {
+  const auto folders = entries_of(test_data("exports"));
+  ASSERT_GE(folders.size(), 20U);
+  for (const auto& folder : folders) {
+    SCOPED_TRACE(folder.filename());
+    const Workload workload =
+        load_workload(folder / "model.onnx", {{}, {{"input", folder / "input.npy"}}});
+    const auto facts = nlohmann::json::parse(std::ifstream(folder / "expected.json"));
+    expect_like(workload.graph.outputs.at(0), outputs_of(workload)["output"],
+                open_npy(folder / "output.npy"), 3 * facts.value("output_step", 0.0));
+  }
+}
 
 class OnnxDialects : public Onnx {
  protected:
-  // With numbers for `x`, so that only the nodes can leave a gap. MS stands for com.microsoft.
-  Workload run(const Shape& x, const std::string& constants, const std::string& nodes) {
-    write_npy(path("x.npy"), Tensor(Format::fp32, x));
-    return load("(float[] x) => (float[] y) <" + constants + "> { " +
-                    replaced(nodes, "MS", "com.microsoft") + " }",
-                {{}, {{"x", path("x.npy")}}});
+  // MS stands for com.microsoft, and Q for QONNX's domain.
+  static std::string spelled(const std::string& nodes) {
+    return replaced(replaced(nodes, "MS.", "com.microsoft."), " Q.", " qonnx.custom_op.general.");
   }
-  // Each layer's MACs, and then the shape of `t`. The operands are inputs.
+
+  Workload on_input(const Shape& shape, const Numbers& x, const std::string& constants,
+                    const std::string& nodes) {
+    std::string bytes;
+    emit_npy(Tensor(Format::fp32, shape, x), [&](std::string_view more) { bytes += more; });
+    return load("(float[] x) => (float[] y) <" + constants + "> { " + spelled(nodes) + " }",
+                {{}, {{"x", save("x.npy", bytes)}}});
+  }
+
+  // Each layer's MACs, the shape of `y`, and the operators that are unmodelled.
   std::string sizes(const std::string& inputs, const std::string& nodes) {
-    const Workload workload = load(
-        "(float s, " + inputs + ") => (float[] y) { " + replaced(nodes, "MS", "com.microsoft") +
-        " turned = Einsum<equation = \"...ij->...ji\">(t) y = MatMul(t, turned) }");
+    const Workload workload = load("(float s, " + inputs + ") => (float[] y, float[] z) { " +
+                                   spelled(nodes) + " z = Exp(s) }");
     std::string text;
-    for (const Layer& layer : std::span(workload.layers).first(workload.layers.size() - 1)) {
-      text += fmt::format("{} ", layer.conv.useful_macs());
-    }
-    return text + to_string(workload.layers.back().input_layout.shape);
+    for (const Layer& layer : workload.layers) text += fmt::format("{} ", layer.conv.useful_macs());
+    text += fmt::format("{}", fmt::join(workload.graph.outputs[0].shape, "x"));
+    for (const std::string& op : unmodelled_ops(workload))
+      text += " " + op.substr(op.rfind('.') + 1);
+    return text;
   }
 };
 
-TEST_F(OnnxDialects, AFusedLayerIsTrueOnlyIfItDoesAllTheWork) {
-  const auto conv = [&](const std::string& rest) {
-    return run({1, 1, 3}, "float[1,1,1] w = {2}, float[1] b = {1}", "y = MS.FusedConv" + rest);
+TEST_F(OnnxDialects, GiveOnnxRuntimesOutputs) {
+  for (const std::string family : {"attention", "dropped", "fused", "integer"}) {
+    const std::string stem = test_data("dialects/" + family);
+    ImportOptions options;
+    for (const auto& member : open_npz(stem + ".inputs.npz")) {
+      options.inputs[member.first] = stem + ".inputs.npz";
+    }
+    const Workload workload = load_workload(stem + ".onnx", options);
+    std::map<std::string, Numbers> made = outputs_of(workload);
+    for (const GraphOutput& output : workload.graph.outputs) {
+      expect_like(output, made[output.name], open_member(stem + ".outputs.npz", output.name),
+                  output.name.starts_with("QLinear") ? 1 : 0);
+    }
+  }
+}
+
+// ONNX Runtime cannot run these on a CPU.
+TEST_F(OnnxDialects, OthersEqualWhatTheyStandFor) {
+  const std::string constants =
+      "float[2] v = {0.5, -2}, float[2,2] m = {1, 2, -3, 0.5}, float[1,1,2,2] w = {1, 2, 3, 4}, "
+      "float[1,2,1,2] turned = {1, 3, 2, 4}, float[2,1,1] column = {0.5, -2}, "
+      "float[2,1,2] rows = {1, 2, -3, 0.5}";
+  const auto numbers = [&](const std::string& nodes) {
+    return outputs_of(on_input({1, 2, 2, 2}, {1, -2, 3, 0.5, -1, 2, 0, 4}, constants, nodes))["y"];
   };
-  const Workload clipped =
-      conv(R"(<activation = "Clip", activation_params = [0.0, 6.0]>(x, w, b))");
-  EXPECT_EQ(std::pair(clipped.layers[0].relu, clipped.layers[0].clip), std::pair(true, 6.0));
-  EXPECT_THAT(values(clipped.layers[0].bias), ElementsAre(1));
-  EXPECT_EQ(clipped.output->layer, "y");
-  EXPECT_THAT(clipped.unmodelled, IsEmpty());
+  const auto turning = [](const std::string& nodes) {
+    return "t = Transpose<perm = [0, 3, 1, 2]>(x) " + nodes +
+           " y = Transpose<perm = [0, 2, 3, 1]>(u)";
+  };
+  for (const auto& [fused, plain] : std::vector<std::array<std::string, 2>>{
+           {"y = MS.BiasAdd(x, v, x)", "y = Sum(x, v, x)"},
+           {"y = MS.BiasSplitGelu(x, v)",
+            "t = Add(x, v) a, b = Split<axis = 3>(t) g = Gelu(b) y = Mul(a, g)"},
+           {"y = MS.BiasSoftmax<axis = 3, is_inner_broadcast = 0>(x, m)",
+            "t = Add(x, m) y = Softmax(t)"},
+           {"y = MS.BiasSoftmax<axis = 3, is_inner_broadcast = 1>(x, m)",
+            "t = Add(x, rows) y = Softmax(t)"},
+           {"y = MS.GemmFastGelu(x, m, v)",
+            R"(p = MatMul(x, m) t = Add(p, v) y = Gelu<approximate = "tanh">(t))"},
+           {"y = MS.GroupNorm<groups = 2, activation = 1>(x, v, v)",
+            turning("n = InstanceNormalization(t, v, v) g = Sigmoid(n) u = Mul(n, g)")},
+           {"y = MS.SkipGroupNorm<groups = 1, activation = 0, channels_last = 0>(x, v, v, x, v)",
+            "t = Sum(x, x, column) y = LayerNormalization<axis = 1>(t, column, column)"},
+           {"y = MS.NhwcConv(x, w)", turning("u = Conv(t, turned)")},
+           {"y = qonnx.custom_op.channels_last.MaxPool<kernel_shape = [2, 1]>(x)",
+            turning("u = MaxPool<kernel_shape = [2, 1]>(t)")}}) {
+    EXPECT_THAT(numbers(fused), Pointwise(DoubleNear(1e-9), numbers(plain))) << fused;
+  }
+}
 
-  const Workload leaky = conv(R"(<activation = "LeakyRelu", activation_params = [0.1]>(x, w))");
-  EXPECT_THAT(unmodelled_ops(leaky), ElementsAre("LeakyRelu"));
-  EXPECT_THAT(leaky.layers[0].gap, HasSubstr("(LeakyRelu) is not modelled"));
+TEST_F(OnnxDialects, QonnxQuantizesAndTruncates) {
+  const std::string constants =
+      "float s = {0.5}, float z = {0}, float one = {1}, float two = {2}, float n = {4}, "
+      "float[4] each = {4, 0.25, 1, 1}, float[4,1] bits = {1, 0, 0, 1}";
+  for (const auto& [nodes, expected] : std::vector<std::pair<std::string, Numbers>>{
+           {"y = Q.Quant<narrow = 0>(x, s, z, n)", {-4, -1, 1, 3.5}},
+           {"y = Q.Quant(x, each, z, n)", {-8, -0.75, 1, 5}},
+           {"y = Q.Quant<signed = 0, narrow = 0>(x, s, one, n)", {-0.5, -0.5, 1.5, 5}},
+           {"y = Q.Quant(x, s, z, one)", {-0.5, -0.5, 0.5, 0.5}},
+           {R"(y = Q.Quant<rounding_mode = "HALF_UP">(x, s, z, n))", {-3.5, -1, 1.5, 3.5}},
+           {R"(y = Q.Quant<rounding_mode = "HALF_DOWN">(x, s, z, n))", {-3.5, -0.5, 1, 3.5}},
+           {R"(y = Q.Quant<rounding_mode = "UP">(x, one, z, n))", {-7, -1, 2, 5}},
+           {R"(y = Q.Quant<rounding_mode = "FLOOR">(x, one, z, n))", {-7, -1, 1, 5}},
+           {"y = Q.BipolarQuant(x, n)", {-4, -4, 4, 4}},
+           {"y = Q.Trunc(x, s, z, n, two)", {-2.5, -0.5, 0, 1}},
+           {"y = Q.Trunc(x, s, z, n, two, two)", {-4, -2, 0, 2}},
+           {"a = Less(z, x) b = Cast<to = 1>(a) y = Q.XnorPopcountMatMul(b, bits)", {2}}}) {
+    EXPECT_EQ(outputs_of(on_input({1, 4}, {-9, -0.75, 1.25, 5}, constants, nodes))["y"], expected)
+        << nodes;
+  }
+}
 
-  const Workload summed = conv(R"(<activation = "Relu">(x, w, b, x))");
-  EXPECT_THAT(unmodelled_ops(summed), ElementsAre("Add", "Relu"));
-  EXPECT_THAT(summed.output->gap, HasSubstr("(Add) is not modelled"));
+TEST_F(OnnxDialects, ALayerBetweenQonnxsQuantizersRunsOnTheirIntegers) {
+  const Workload workload =
+      on_input({1, 2}, {1, -2},
+               "float s = {0.5}, float z = {0}, float n = {4}, float[2,2] w = {1, 2, 3, 9}, "
+               "float[1,2] t = {1, 2}",
+               "a = Q.Quant<narrow = 0>(x, s, z, n) b = Q.Quant(w, t, z, n) y = MatMul(a, b)");
+  const Graph& graph = workload.graph;
+  const auto product = std::ranges::find_if(
+      graph.nodes, [](const Node& each) { return each.as<node::Product>() != nullptr; });
+  EXPECT_EQ(graph[product->arguments[0]].whole, (WholeRange{-8, 7}));
+  EXPECT_TRUE(graph[product->arguments[1]].whole);
+  EXPECT_THAT(outputs_of(workload)["y"], ElementsAre(-5, -14));
+}
 
-  const Workload blocked =
-      run({1, 1, 3}, "float[1,2,1] w = {2, 0}", "a = MS.nchwc.Conv(x, w) y = MS.nchwc.Conv(a, w)");
-  EXPECT_FALSE(blocked.layers[0].weight || blocked.layers[0].gap.empty());
+TEST_F(OnnxDialects, LayersBearTheFusedNodesName) {
+  const Workload workload = load(spelled(
+      "(float[2,3,8] x, float[8,24] w) => (float[] y) { y = MS.Attention<num_heads = 2>(x, w) }"));
+  std::vector<std::string> names;
+  for (const Layer& layer : workload.layers) names.push_back(layer.name);
+  EXPECT_THAT(names, ElementsAre("y", "y/scores", "y/values"));
+}
+
+TEST_F(OnnxDialects, BlockedConvolutionsGiveOnlyTheirSizes) {
+  const Workload blocked = on_input({1, 1, 3}, {1, 2, 3}, "float[1,2,1] w = {2, 0}",
+                                    "a = MS.nchwc.Conv(x, w) y = MS.nchwc.Conv(a, w)");
   EXPECT_THAT(blocked.notices, ElementsAre(HasSubstr("padded the channels"),
                                            HasSubstr("and 1 more: their weights cannot be read")));
 }
 
-TEST_F(OnnxDialects, FusedProductsFoldIntoTheirWeights) {
-  const std::string w = "float[2,2] w = {1, 2, 3, 4}";
-  const Workload product = run({1, 2}, w, "y = MS.FusedMatMul<transB = 1, alpha = 2.0>(x, w)");
-  EXPECT_THAT(values(product.layers[0].weight), ElementsAre(2, 6, 4, 8));
-  EXPECT_EQ(product.output->layer, "y");
-  EXPECT_TRUE(run({1, 2}, w, R"(y = MS.FusedGemm<activation = "Relu">(x, w))").layers[0].relu);
-}
-
-TEST_F(OnnxDialects, ChannelsLastConvolutionsMoveNothing) {
-  const Workload workload =
-      run({1, 3, 2}, "float[1,2,2] w = {1, 2, 3, 4}, float[1] p = {1}",
-          "c = qonnx.custom_op.channels_last.Conv(x, w) "
-          "y = qonnx.custom_op.channels_last.BatchNormalization<epsilon = 0.0>(c, p, p, p, p)");
-  const Layer& layer = workload.layers[0];
-  const Tensor input(Format::fp32, {1, 3, 2}, {{1, 2, 3, 4, 5, 6}});
-  EXPECT_EQ(layer.input_layout.to_machine(input).values(), input.values());
-  EXPECT_THAT(values(layer.weight), ElementsAre(1, 3, 2, 4));
-  EXPECT_EQ(to_string(workload.output->shape), "1x2x1");
-
-  // The second axis is not the channels here, though it is as long.
-  const Workload crossed = run({1, 1, 1}, "float[1,1,1] w = {1}, float[1] p = {1}",
-                               "c = MS.NhwcConv(x, w) y = BatchNormalization(c, p, p, p, p)");
-  EXPECT_THAT(unmodelled_ops(crossed), ElementsAre("BatchNormalization"));
-}
-
-TEST_F(OnnxDialects, ProductsBecomeLayers) {
-  const std::string ab = "float[2,3] a, float[3,5] b";
-  const std::string qkv = "float[2,3,8] q, float[2,7,8] k, float[2,7,12] v, float[2,2,5,4] past";
+TEST_F(OnnxDialects, WhatIsNotComputedKeepsItsSizesAndIsListed) {
+  const std::string image = "float[1,2,6,8] x", tokens = "float[2,3,8] x, float[8,24] w";
   for (const auto& [inputs, nodes, expected] : std::vector<std::array<std::string, 3>>{
-           {ab, "t = MS.QGemm<transA = 1, transB = 1>(b, s, s, a, s, s)", "30 5x2"},
-           {ab, "t = MS.DynamicQuantizeMatMul(a, b, s)", "30 2x5"},
-           {ab, "t = MS.MatMulIntegerToFloat(a, b, s, s)", "30 2x5"},
-           {ab, "t = MS.GemmFastGelu(a, b)", "30 2x5"},
-           {ab, "t = MS.MatMulNBits<K = 3, N = 7>(a, b, s)", "42 2x7"},
-           {"float[4,2,3] a, float[2,5,3] b",
-            "t = MS.FusedMatMul<transBatchA = 1, transB = 1>(a, b)", "120 2x4x5"},
-           {"float[1,4,5,2] x, float[3,2,2,2] w",
-            "t = MS.QLinearConv<channels_last = 1>(x, s, s, w, s, s, s, s)", "288 1x3x4x3"},
+           {"float[2,3] a, uint8[11] b", "y = MS.MatMulBnb4<K = 3, N = 7>(a, b, s)",
+            "42 2x7 MatMulBnb4"},
            {"float[1,5,5,4] x, float[8,8,1,1] w",
             "r = MS.nchwc.ReorderInput<channels_last = 1>(x) c = MS.nchwc.Conv(r, w) "
-            "t = MS.nchwc.ReorderOutput<channels = 6>(c)",
-            "1600 1x6x5x5"},
-           {"float[1,2,5,5] x, float[2,3,1,1] w",
-            "t = ConvTranspose<strides = [2, 2], output_shape = [11, 10]>(x, w)", "150 1x3x11x10"},
-           {"float[2,3,6] x, float[6,20] w",
-            "t = MS.Attention<num_heads = 2, qkv_hidden_sizes = [8, 8, 4]>(x, w)",
-            "720 144 72 2x3x4"},
-           {qkv, "t = MS.MultiHeadAttention<num_heads = 2>(q, k, v)", "336 504 2x3x12"},
-           {qkv, "o, t = MS.MultiHeadAttention<num_heads = 2>(q, k, k, , , , past, past)",
-            "576 576 2x2x12x4"},
-           {"float[1,3,64] q", "t = MS.GroupQueryAttention<num_heads = 4, kv_num_heads = 2>(q)",
-            "288 288 1x3x32"}}) {
+            "y = MS.nchwc.ReorderOutput<channels = 6>(c)",
+            "1600 1x6x5x5 ReorderInput Pad Conv ReorderOutput"},
+           {tokens, "y = MS.Attention<num_heads = 2, do_rotary = 1>(x, w)",
+            "1152 144 144 2x3x8 Attention"},
+           {tokens + ", float[2,2,2,9,4] past",
+            "o, y = MS.Attention<num_heads = 2, past_present_share_buffer = 1>(x, w, , , past)",
+            "1152 432 432 2x2x2x9x4 Attention"},
+           {"float[1,3,64] q",
+            "y = MS.GroupQueryAttention<num_heads = 4, kv_num_heads = 2, local_window_size = 2>(q)",
+            "288 288 1x3x32 GroupQueryAttention"},
+           {"float[4,2,3] x, int8[1,3,20] w, int8[1,5,20] r, int32[2] n",
+            "y = MS.DynamicQuantizeLSTM(x, w, r, , n)", "4x1x2x5 DynamicQuantizeLSTM"},
+           {image, "y = MS.nchwc.Upsample<scales = [1, 1, 2, 3]>(x)", "1x2x12x24 Upsample"},
+           {image, "a = finn.MultiThreshold(x, s) y = Q.Quant(a, s, s, s)",
+            "1x2x6x8 MultiThreshold Quant"},
+           {image, "y = Q.Im2Col<kernel_size = [2, 2], stride = [1, 2]>(x)", "1x1x3x32 Im2Col"},
+           {image, "y = Q.QuantAvgPool2d<kernel = 2, stride = 2>(x)", "1x2x3x4 QuantAvgPool2d"},
+           {image, R"(y = ATen<operator = "layer_norm">(x))", "1x2x6x8 ATen"}}) {
     EXPECT_EQ(sizes(inputs, nodes), expected) << nodes;
-  }
-}
-
-TEST_F(OnnxDialects, OthersGiveTheirShapes) {
-  for (const auto& [nodes, expected] :
-       Refusals{{"t = MS.QLinearAdd(s, s, s, x, s, s, s, s)", "1x2x6x8"},
-                {"t = MS.QLinearConcat<axis = 1>(s, s, x, s, s, x, s, s)", "1x4x6x8"},
-                {"t = MS.QLinearGlobalAveragePool<channels_last = 1>(x, s, s, s, s)", "1x1x1x8"},
-                {"t = MS.QLinearAveragePool<kernel_shape = [2, 3]>(x, s, s, s, s)", "1x2x5x6"},
-                {"t = MS.NhwcMaxPool<kernel_shape = [2, 3]>(x)", "1x1x4x8"},
-                {"t = MS.nchwc.Upsample<scales = [1, 1, 2, 3]>(x)", "1x2x12x24"},
-                {"a, t = MS.SkipLayerNormalization(x, x, s)", "1x2x6x1"},
-                {"a, b, t = LayerNormalization<axis = 2>(x, s)", "1x2x1x1"},
-                {"a = MS.BiasGelu(x, s) t = MS.BiasSplitGelu(a, s)", "1x2x6x4"},
-                {"a = finn.MultiThreshold(x, s) t = qonnx.custom_op.general.Trunc(a)", "1x2x6x8"},
-                {"t = qonnx.custom_op.general.Im2Col<kernel_size = [2, 2], stride = [1, 2]>(x)",
-                 "1x1x3x32"},
-                {"t = finn.custom_op.general.QuantAvgPool2d<kernel = 2, stride = 2>(x)", "1x2x3x4"},
-                {"a = ImageScaler(x) b = Affine(a) t = Crop<border = [1, 0, 2, 1]>(b)", "1x2x5x5"},
-                {"t = Crop<border = [1, 0, 0, 0], scale = [2, 3]>(x)", "1x2x2x3"},
-                {"t = Upsample<height_scale = 2.0, width_scale = 1.5>(x)", "1x2x12x12"},
-                {"t = Pad<paddings = [0, 0, 1, 0, 0, 0, 1, 0]>(x)", "1x2x8x8"},
-                {R"(t = ATen<operator = "layer_norm">(x))", "1x2x6x8"}}) {
-    EXPECT_EQ(sizes("float[1,2,6,8] x", nodes), expected) << nodes;
   }
 }
 

@@ -53,7 +53,7 @@ struct Definition {
 Operator make_operator(const onnx_import::Node& node,
                        const std::vector<std::optional<Argument>>& inputs,
                        const std::vector<Argument>& outputs, bool defined) {
-  static const onnx_import::Rules kRules = onnx_import::all_rules();
+  static const onnx_import::Rules kRules = onnx_import::all_definitions();
   const auto slot = [](std::size_t index, const Argument& tensor) -> Slot {
     const Value& value = tensor.value;
     return {index, tensor.node ? Value(value.shape(), value.type()) : value,
