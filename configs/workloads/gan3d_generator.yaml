@@ -1,15 +1,17 @@
 # 3D-GAN generator: from 200 numbers to 64x64x64 voxels
 #
-# Shapes from rimchang/3DGAN-Pytorch@edfa290, 3D_GAN/model.py, a third-party version.
+# From rimchang/3DGAN-Pytorch@edfa290, 3D_GAN/model.py, a third-party version. Batch norms are
+# folded into the weights before them, and their offsets are left out.
 name: gan3d_generator
 layers:
-  - {name: layer1.0, op: conv_transpose, in_channels: 200, out_channels: 512, input: [1, 1, 1],
-     kernel: 4, stride: 2}
-  - {name: layer2.0, op: conv_transpose, in_channels: 512, out_channels: 256, input: [4, 4, 4],
-     kernel: 4, stride: 2, padding: 1}
-  - {name: layer3.0, op: conv_transpose, in_channels: 256, out_channels: 128, input: [8, 8, 8],
-     kernel: 4, stride: 2, padding: 1}
-  - {name: layer4.0, op: conv_transpose, in_channels: 128, out_channels: 64, input: [16, 16, 16],
-     kernel: 4, stride: 2, padding: 1}
-  - {name: layer5.0, op: conv_transpose, in_channels: 64, out_channels: 1, input: [32, 32, 32],
-     kernel: 4, stride: 2, padding: 1}
+  - {name: noise, op: input, shape: [1, 200, 1, 1, 1]}
+  - {name: layer1.0, op: conv_transpose, from: noise, out_channels: 512, kernel: 4, stride: 2,
+     activation: relu}
+  - {name: layer2.0, op: conv_transpose, from: layer1.0, out_channels: 256, kernel: 4, stride: 2,
+     padding: 1, activation: relu}
+  - {name: layer3.0, op: conv_transpose, from: layer2.0, out_channels: 128, kernel: 4, stride: 2,
+     padding: 1, activation: relu}
+  - {name: layer4.0, op: conv_transpose, from: layer3.0, out_channels: 64, kernel: 4, stride: 2,
+     padding: 1, activation: relu}
+  - {name: layer5.0, op: conv_transpose, from: layer4.0, out_channels: 1, kernel: 4, stride: 2,
+     padding: 1, activation: sigmoid}

@@ -53,7 +53,7 @@ LayerEntry with_views(LayerEntry entry) {
   for (const Yaml& view : views->entries()) {
     std::optional<StoredTensor>& tensor =
         same_word(view.key(), "input") ? entry.input : entry.weight;
-    if (!tensor) view.fail("a view needs that tensor under `tensors`");
+    if (!tensor || !tensor->read) view.fail("a view needs that tensor under `tensors`");
     tensor = view_of(*tensor, view);
   }
   return entry;
@@ -70,7 +70,6 @@ Layer finished(Layer layer, const LayerEntry& entry) {
   if (!f16 && is_f16(entry.input)) {
     entry.fail("ggml has no f32_f16: its type pairs are f16_f16, f16_f32 and f32_f32");
   }
-  layer.op = entry.keys.at("op").is("ggml_mul_mat") ? "ggml_mul_mat" : "ggml_conv_transpose_2d";
   layer.array_format = f16 ? Format::fp16 : Format::fp32;
   layer.output_format = Format::fp32;
 
@@ -90,8 +89,8 @@ Layer finished(Layer layer, const LayerEntry& entry) {
 }  // namespace
 
 Layer read_ggml_conv_transpose_2d(const LayerEntry& entry) {
-  entry.keys.allow_keys({"name", "op", "stride", "batch", "in_channels", "out_channels", "input",
-                         "kernel", "weight_type", "from", "tensors"});
+  entry.allow_keys({"stride", "batch", "in_channels", "out_channels", "input", "kernel",
+                    "weight_type", "from", "tensors"});
   const Shape input = four_axes(entry.input_shape(), entry);
   const Shape weight = four_axes(entry.weight_shape(), entry);
   const auto plane = [](const Shape& shape) {
@@ -110,8 +109,8 @@ Layer read_ggml_conv_transpose_2d(const LayerEntry& entry) {
 }
 
 Layer read_ggml_mul_mat(const LayerEntry& given) {
-  given.keys.allow_keys({"name", "op", "a_batch", "a_channel", "b_batch", "b_channel", "m", "n",
-                         "k", "weight_type", "views", "from", "tensors"});
+  given.allow_keys({"a_batch", "a_channel", "b_batch", "b_channel", "m", "n", "k", "weight_type",
+                    "views", "from", "tensors"});
   const LayerEntry entry = with_views(given);
   const Shape a = four_axes(entry.weight_shape(), entry);
   const Shape b = four_axes(entry.input_shape(), entry);

@@ -16,12 +16,15 @@ bool read_bias(const LayerEntry& entry) {
 }
 
 Layer finished(Layer layer, const LayerEntry& entry) {
-  if (const Yaml* value = entry.keys.find("activation")) {
-    layer.relu = value->one_of(name_list("none", "relu")) == 1;
-  }
+  const Yaml* activation = entry.keys.find("activation");
+  layer.relu = activation != nullptr && activation->is("relu");
   if (const Yaml* value = entry.keys.find("clip")) {
     layer.clip = value->number();
     if (layer.clip != 0 && !layer.relu) value->fail("needs `activation: relu`");
+  }
+  if (activation != nullptr && activation->is("relu6")) {
+    layer.relu = true;
+    layer.clip = 6;
   }
   if (const Yaml* value = entry.keys.find("shift")) layer.shift = value->integer(0, kMaxShift);
   entry.attach(layer);
@@ -47,27 +50,27 @@ std::size_t spatial_rank(const LayerEntry& entry) {
   return rank;
 }
 
-void read_padding(const LayerEntry& entry, bool transposed, std::span<ConvAxis> axes) {
-  const Yaml* padding = entry.keys.find("padding");
-  if (padding == nullptr || padding->is("valid")) return;
-  const auto values = per_axis(*padding, axes.size());
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    const Yaml& value = *values[i];
-    if (value.is("same")) {
-      entry.here([&] { pad_to_same(axes[i], transposed, OddCell::at_end); });
-      continue;
-    }
-    if (value.is_list() && value.items().size() != 2) value.fail("expected [before, after]");
-    const auto sides = per_axis(value, 2);
-    axes[i].pad_before = sides[0]->integer(0, kMaxExtent);
-    axes[i].pad_after = sides[1]->integer(0, kMaxExtent);
+// Without sizes of its own, a product of two layers' outputs regroups no elements.
+void require_matching_operands(const LayerEntry& entry, Int k, bool matmul) {
+  const auto has = [&](const char* key) { return entry.keys.find(key) != nullptr; };
+  if (entry.from.size() < 2 || has("m") || has("k")) return;
+  const Shape input = entry.input_shape(), weight = entry.weight_shape();
+  const auto batch = [](const Shape& shape) {
+    return with_rank(leading(shape, 2), Shape::static_capacity);
+  };
+  const bool shared = !matmul || element_count(batch(weight)) == 1;
+  if (input.empty() || input.back() != k || (!shared && batch(input) != batch(weight))) {
+    entry.fail(
+        fmt::format("the outputs of '{}' and '{}' are {} and {}, and must be {}",
+                    entry.from[0]->name, entry.from[1]->name, to_string(input), to_string(weight),
+                    matmul ? "(batch..., m, k) and (batch..., k, n)" : "(..., k) and (n, k)"));
   }
 }
 
 Layer read_convolution(const LayerEntry& entry, bool transposed) {
-  entry.keys.allow_keys({"name", "op", "batch", "in_channels", "out_channels", "input", "kernel",
-                         "stride", "padding", "output_padding", "dilation", "groups", "bias",
-                         "activation", "clip", "shift", "from", "tensors"});
+  entry.allow_keys({"batch", "in_channels", "out_channels", "input", "kernel", "stride", "padding",
+                    "output_padding", "dilation", "groups", "bias", "activation", "clip", "shift",
+                    "from", "tensors"});
   const std::size_t rank = spatial_rank(entry);
   const Shape input = entry.input_shape().size() == rank + 2 ? entry.input_shape() : Shape();
   const Shape weight = entry.weight_shape();
@@ -98,7 +101,7 @@ Layer read_convolution(const LayerEntry& entry, bool transposed) {
   entry.read_per_axis("stride", axes, &ConvAxis::stride, Shape(rank, 1));
   entry.read_per_axis("dilation", axes, &ConvAxis::dilation, Shape(rank, 1));
   entry.read_per_axis("output_padding", axes, &ConvAxis::output_padding, Shape(rank, 0));
-  read_padding(entry, transposed, axes);
+  entry.read_padding(axes, transposed);
   entry.here([&] { set_channels(conv, in_channels, out_channels); });
   conv.batch = entry.batch_of(conv, axis_of(input, 0).value_or(1));
   return finished(entry.here([&] { return conv_layer(entry.name, conv, static_cast<int>(rank)); }),
@@ -106,8 +109,8 @@ Layer read_convolution(const LayerEntry& entry, bool transposed) {
 }
 
 Layer read_product(const LayerEntry& entry, bool matmul) {
-  entry.keys.allow_keys({"name", "op", "batch", "m", "k", "n", "bias", "activation", "clip",
-                         "shift", "from", "tensors"});
+  entry.allow_keys(
+      {"batch", "m", "k", "n", "bias", "activation", "clip", "shift", "from", "tensors"});
   const Shape input = entry.input_shape();
   const Shape weight = entry.weight ? with_rank(entry.weight->shape, 2) : Shape();
   // Counted from the end. Linear weights are (n, k), and matmul's (..., k, n).
@@ -116,6 +119,7 @@ Layer read_product(const LayerEntry& entry, bool matmul) {
   };
   const Int k = entry.size("k", weight.empty() ? last(input, 1) : last(weight, matmul ? 2 : 1));
   const Int n = entry.size("n", last(weight, matmul ? 1 : 2));
+  require_matching_operands(entry, k, matmul);
 
   // An input whose last axis is not k, such as a convolution's output, is flattened.
   const bool has_rows = last(input, 1) == k;

@@ -130,7 +130,7 @@ class Call {
   void check_types() const {
     const StoredTensor* first = nullptr;
     for (const auto* tensor : {&entry_.input, &entry_.weight, &entry_.bias}) {
-      if (!*tensor) continue;
+      if (!*tensor || !(*tensor)->read) continue;
       if (first == nullptr) first = &**tensor;
       require(
           first->type == (*tensor)->type, "ZDNN_INVALID_TYPE",
@@ -160,11 +160,10 @@ class Call {
 }  // namespace
 
 Layer read_zdnn_conv2d(const LayerEntry& entry) {
-  entry.keys.allow_keys({"name", "op", "padding_type", "stride_height", "stride_width", "act_func",
-                         "clipping_value", "output_shape", "batch", "in_channels", "out_channels",
-                         "input", "kernel", "from", "tensors"});
+  entry.allow_keys({"padding_type", "stride_height", "stride_width", "act_func", "clipping_value",
+                    "output_shape", "batch", "in_channels", "out_channels", "input", "kernel",
+                    "from", "tensors"});
   Layer layer = Call(entry).layer();
-  layer.op = "zdnn_conv2d";
   layer.array_format = Format::fp32;  // which holds every DLFloat16
   layer.output_format = Format::dlf16;
   entry.attach(layer);

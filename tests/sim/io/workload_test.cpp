@@ -102,7 +102,6 @@ TEST_F(WorkloadYaml, ReadsEveryOp) {
   EXPECT_EQ(up.conv.axes[2], (ConvAxis{5, 2, 3, 2, 1, 1, 2}));
   EXPECT_EQ(std::tuple(up.conv.bias, up.relu, up.clip, up.shift), std::tuple(true, true, 6, 3));
   EXPECT_EQ(workload.layers[1].conv.axes[1], (ConvAxis{3, 4, 2, 1, 1, 2, 1}));
-  EXPECT_EQ(workload.layers[2].from, "up");
   EXPECT_EQ(workload.layers[5].bias(Format::int32), Tensor(Format::int32, {3}, {{1, -2, 3}}));
   EXPECT_EQ(workload.layers[7].weight(Format::fp16),
             Tensor(Format::fp16, {3, 4}, {{0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19}}));
