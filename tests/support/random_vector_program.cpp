@@ -133,6 +133,10 @@ class ProgramMaker {
         steps_.back().vectors.push_back(each);
       }
       waiting.clear();
+      if (random_.one_in(5)) {
+        steps_.back().transfers.push_back(
+            {Region::output, 0, {{1}}, results.back().begin, false, {}, true});
+      }
       if (random_.one_in(4)) begin_step();
     }
     for (const Range tile : results) store(tile);

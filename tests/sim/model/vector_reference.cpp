@@ -80,6 +80,8 @@ class Reference {
     std::byte* tile = &scratchpad_[transfer.address];
     if (transfer.region == Region::operand) {
       std::ranges::copy(given_.operands.others[transfer.operand].bytes(), tile);
+    } else if (transfer.zeros) {
+      std::fill_n(tile, transfer.elements() * kSumBytes, std::byte{0});
     } else if (transfer.is_store() && transfer.offset < given_.vector_outputs) {
       std::memcpy(&outputs_[transfer.offset], tile, transfer.elements() * kSumBytes);
     }
