@@ -15,4 +15,9 @@ package array_pkg;
     operand_width = format == Int8 ? 8 : format == Fp32 ? 32 : 16;
   endfunction
 
+  // In the array, an int8 operand has lost its zero point, and so needs a ninth bit.
+  function automatic int unsigned factor_width(int unsigned format);
+    factor_width = format == Int8 ? 9 : operand_width(format);
+  endfunction
+
 endpackage

@@ -7,6 +7,9 @@ package float_pkg;
   localparam logic [9:0] Fp16Rebias = Bias - 10'd15;
   localparam logic [31:0] QuietNan = 32'h7fc0_0000;
   localparam logic [30:0] Infinity = 31'h7f80_0000;
+  // verilator lint_off UNUSEDPARAM
+  localparam logic [31:0] One = 32'h3f80_0000;  // the array has no use for it
+  // verilator lint_on UNUSEDPARAM
 
   // Holds any operand and any product exactly: {nan, infinite, sign, magnitude}. A magnitude is a
   // 10-bit exponent and a 48-bit significand, and means significand / 2^47 * 2^(exponent - Bias).

@@ -4,7 +4,7 @@ module mac #(
   parameter  int unsigned Lanes    = 1,
   parameter  int unsigned Format   = array_pkg::Int16,
   parameter  int unsigned Latency  = 1,
-  localparam int unsigned Width    = array_pkg::operand_width(Format),
+  localparam int unsigned Width    = array_pkg::factor_width(Format),
   localparam int unsigned SumWidth = array_pkg::SumWidth
 ) (
   input  logic                      clk_i,

@@ -6,7 +6,7 @@ module pe_row #(
   parameter  bit          OutputStationary = 1'b0,
   parameter  int unsigned Format           = array_pkg::Int16,
   parameter  int unsigned MacLatency       = 1,
-  localparam int unsigned Width            = array_pkg::operand_width(Format),
+  localparam int unsigned Width            = array_pkg::factor_width(Format),
   localparam int unsigned SumWidth         = array_pkg::SumWidth
 ) (
   input  logic                     clk_i,

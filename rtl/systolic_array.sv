@@ -5,32 +5,53 @@ module systolic_array #(
   parameter  bit          OutputStationary = 1'b0,  // otherwise weights or inputs stay, as fed
   parameter  int unsigned Format           = array_pkg::Int16,
   parameter  int unsigned MacLatency       = 1,
-  localparam int unsigned Width            = array_pkg::operand_width(Format),
+  localparam int unsigned OperandWidth     = array_pkg::operand_width(Format),
+  localparam int unsigned Width            = array_pkg::factor_width(Format),
   localparam int unsigned SumWidth         = array_pkg::SumWidth
 ) (
-  input  logic                  clk_i,
-  input  logic                  rst_ni,
+  input  logic                         clk_i,
+  input  logic                         rst_ni,
 
-  input  logic [Rows*Width-1:0] row_i,
-  input  logic [Rows-1:0]       row_valid_i,
-  input  logic [Cols*Width-1:0] col_i,
-  input  logic [Cols-1:0]       col_valid_i,
-  input  logic                  beat_i,
-  input  logic                  swap_i,
+  input  logic [Rows*OperandWidth-1:0] row_i,
+  input  logic [Rows-1:0]              row_valid_i,
+  input  logic [7:0]                   row_zero_i,
+  input  logic [Cols*OperandWidth-1:0] col_i,
+  input  logic [Cols-1:0]              col_valid_i,
+  input  logic [7:0]                   col_zero_i,
+  input  logic                         beat_i,
+  input  logic                         swap_i,
 
-  output logic [Cols*32-1:0]    sum_o,
-  output logic [Cols-1:0]       sum_valid_o
+  output logic [Cols*32-1:0]           sum_o,
+  output logic [Cols-1:0]              sum_valid_o
 );
 
   // A column acts as a whole: it takes operands as the token reaches it, and gives up sums as the
   // token leaves it.
   localparam int unsigned SwapRow = OutputStationary ? Rows - 1 : 0;
 
-  logic [Rows*Width-1:0] left;
+  logic [Rows*Width-1:0] row_factors, left;
   logic [Rows-1:0] left_valid;
-  logic [Cols*Width-1:0] top;
+  logic [Cols*Width-1:0] col_factors, top;
   logic [Cols-1:0] top_valid;
   logic [Cols*SumWidth-1:0] sums;
+
+  centre #(
+    .Lanes (Rows),
+    .Format(Format)
+  ) u_row_centre (
+    .operands_i(row_i),
+    .zero_i    (row_zero_i),
+    .factors_o (row_factors)
+  );
+
+  centre #(
+    .Lanes (Cols),
+    .Format(Format)
+  ) u_col_centre (
+    .operands_i(col_i),
+    .zero_i    (col_zero_i),
+    .factors_o (col_factors)
+  );
 
   skew #(
     .Lanes(Rows),
@@ -38,7 +59,7 @@ module systolic_array #(
   ) u_row_skew (
     .clk_i,
     .rst_ni,
-    .data_i (row_i),
+    .data_i (row_factors),
     .valid_i(row_valid_i),
     .data_o (left),
     .valid_o(left_valid)
@@ -50,7 +71,7 @@ module systolic_array #(
   ) u_col_skew (
     .clk_i,
     .rst_ni,
-    .data_i (col_i),
+    .data_i (col_factors),
     .valid_i(col_valid_i),
     .data_o (top),
     .valid_o(top_valid)

@@ -34,7 +34,7 @@ constexpr Macros kKernelMemory{1, kInstructionBits / 8 * kMaxInstructions};
 constexpr Macros compute_queues(double count, double bits) {
   return {2 * count, bits / 8 * kQueueDepth};
 }
-constexpr std::array kComputeQueues{compute_queues(1, 32), compute_queues(3, 128),
+constexpr std::array kComputeQueues{compute_queues(1, 48), compute_queues(3, 128),
                                     compute_queues(6, 192), compute_queues(2, 256),
                                     compute_queues(6, 320)};
 

@@ -13,6 +13,7 @@ module address_generator #(
   parameter  int unsigned Banks        = 1,
   parameter  int unsigned BankRows     = 1,
   parameter  int unsigned TurnBits     = 1,
+  parameter  int unsigned MarkBits     = 1,
   localparam int unsigned Steps        = (Size + Rows - 1) / Rows,
   localparam int unsigned LaneBits     = core_pkg::bits_for(Lanes),
   localparam int unsigned RequestBits  = core_pkg::RequestBits
@@ -29,10 +30,10 @@ module address_generator #(
   input  logic [core_pkg::walk_bits(1)-1:0]     along_walk_i,
   input  logic                                  commit_i,       // once for each pass,
   input  logic                                  first_pass_i,   // with whether it starts a compute
-  input  logic                                  mark_i,         // and a bit that its lines carry
+  input  logic [MarkBits-1:0]                   mark_i,         // and bits that its lines carry
 
   output logic                                  line_o,
-  output logic                                  mark_o,
+  output logic [MarkBits-1:0]                   mark_o,
   output logic [Size-1:0]                       real_o,         // the elements that are no padding
   output logic [Size*LaneBits-1:0]              lanes_o,
   output logic [Size*RequestBits-1:0]           requests_o,
@@ -53,7 +54,8 @@ module address_generator #(
 
   logic [core_pkg::walk_bits(Steps)-1:0] across_walk;
   logic [core_pkg::walk_bits(1)-1:0] along_walk;
-  logic commit, first_pass, mark, mark_q;
+  logic commit, first_pass;
+  logic [MarkBits-1:0] mark, mark_q;
 
   delay #(
     .Width (core_pkg::walk_bits(Steps)),
@@ -76,7 +78,7 @@ module address_generator #(
   );
 
   delay #(
-    .Width (3),
+    .Width (2 + MarkBits),
     .Cycles(CommitTicks)
   ) u_commit_delay (
     .clk_i (tick_clk_i),

@@ -10,7 +10,7 @@ module core #(
   parameter  int unsigned Banks        = 4,
   parameter  int unsigned TwoPortBanks = 2,
   parameter  int unsigned BankRows     = 16,
-  parameter  int unsigned BusBytes     = 8,
+  parameter  int unsigned PortBytes    = 16,  // that the DMA's port writes at once
   parameter  int unsigned OutputLanes  = 4,
   localparam int unsigned BytesBits    = OutputLanes < 64 ? 8 : $clog2(4 * OutputLanes + 1)
 ) (
@@ -26,12 +26,12 @@ module core #(
   output logic                            busy_o,
   output logic [3:0]                      fault_o,
 
-  // Always granted. A read's data come in the next cycle. A write is 0 past the bus's width.
+  // Always granted. A read starts at a whole word, and its data come in the next cycle.
   input  logic                            dma_req_i,
   input  logic                            dma_write_i,
   input  logic [31:0]                     dma_address_i,
   input  logic [BytesBits-1:0]            dma_bytes_i,
-  input  logic [8*BusBytes-1:0]           dma_wdata_i,
+  input  logic [8*PortBytes-1:0]          dma_wdata_i,
   output logic [32*OutputLanes-1:0]       dma_rdata_o,
 
   output logic [63:0]                     compute_cycles_o,
@@ -149,6 +149,7 @@ module core #(
   logic [core_pkg::walk_bits(1)-1:0] rows_walk, time_walk;
   logic [core_pkg::walk_bits((Cols+Rows-1)/Rows)-1:0] cols_walk;
   logic first_beat, last_beat, first_pass, from_zero, beat, fill_drain;
+  logic [7:0] input_zero, weight_zero;
   logic [63:0] macs;
 
   pass_scheduler #(
@@ -160,22 +161,24 @@ module core #(
     .Lag      (Lead + 2)    // with the ticks of the first operands' read and the last sums' write
   ) u_scheduler (
     .clk_i,
-    .rst_ni      (rst_n),
-    .tick_i      (tick),
-    .push_i      (push_q),
-    .compute_i   (compute_q),
+    .rst_ni       (rst_n),
+    .tick_i       (tick),
+    .push_i       (push_q),
+    .compute_i    (compute_q),
     .start_i,
-    .busy_o      (scheduled),
-    .rows_walk_o (rows_walk),
-    .cols_walk_o (cols_walk),
-    .time_walk_o (time_walk),
-    .first_beat_o(first_beat),
-    .last_beat_o (last_beat),
-    .first_pass_o(first_pass),
-    .from_zero_o (from_zero),
-    .beat_o      (beat),
-    .fill_drain_o(fill_drain),
-    .macs_o      (macs)
+    .busy_o       (scheduled),
+    .rows_walk_o  (rows_walk),
+    .cols_walk_o  (cols_walk),
+    .time_walk_o  (time_walk),
+    .first_beat_o (first_beat),
+    .last_beat_o  (last_beat),
+    .first_pass_o (first_pass),
+    .from_zero_o  (from_zero),
+    .input_zero_o (input_zero),
+    .weight_zero_o(weight_zero),
+    .beat_o       (beat),
+    .fill_drain_o (fill_drain),
+    .macs_o       (macs)
   );
 
   // Addresses
@@ -192,7 +195,8 @@ module core #(
   logic [Cols*WordBits-1:0] sum_lanes;
   logic [Cols*RequestBits-1:0] sum_requests;
   logic [Cols*TurnBits-1:0] sum_turns;
-  logic unused_row_mark, unused_col_mark, sums_from_zero;
+  logic [7:0] row_line_zero, col_line_zero;
+  logic sums_from_zero;
 
   address_generator #(
     .Across      (OnRows),
@@ -206,7 +210,8 @@ module core #(
     .Lanes       (Lanes),
     .Banks       (Banks),
     .BankRows    (BankRows),
-    .TurnBits    (TurnBits)
+    .TurnBits    (TurnBits),
+    .MarkBits    (8)
   ) u_row_addresses (
     .clk_i,
     .rst_ni       (rst_n),
@@ -219,9 +224,9 @@ module core #(
     .along_walk_i (time_walk),
     .commit_i     (first_beat),
     .first_pass_i (first_pass),
-    .mark_i       (1'b0),
+    .mark_i       (Dataflow == core_pkg::Is ? weight_zero : input_zero),
     .line_o       (lines[0]),
-    .mark_o       (unused_row_mark),
+    .mark_o       (row_line_zero),
     .real_o       (row_real),
     .lanes_o      (row_lanes),
     .requests_o   (row_requests),
@@ -242,7 +247,8 @@ module core #(
     .Lanes       (Lanes),
     .Banks       (Banks),
     .BankRows    (BankRows),
-    .TurnBits    (TurnBits)
+    .TurnBits    (TurnBits),
+    .MarkBits    (8)
   ) u_col_addresses (
     .clk_i,
     .rst_ni       (rst_n),
@@ -255,9 +261,9 @@ module core #(
     .along_walk_i (SumsStay ? time_walk : rows_walk),
     .commit_i     (first_beat),
     .first_pass_i (first_pass),
-    .mark_i       (1'b0),
+    .mark_i       (Dataflow == core_pkg::Is ? input_zero : weight_zero),
     .line_o       (lines[1]),
-    .mark_o       (unused_col_mark),
+    .mark_o       (col_line_zero),
     .real_o       (col_real),
     .lanes_o      (col_lanes),
     .requests_o   (col_requests),
@@ -313,6 +319,7 @@ module core #(
   logic [Cols*32-1:0] sums;
   logic [Rows-1:0] row_valid;
   logic [Cols-1:0] col_valid, sum_valid;
+  logic [7:0] row_zero, col_zero;
   logic array_beat, swap;
 
   feeder #(
@@ -332,11 +339,13 @@ module core #(
     .lanes_i   (row_lanes),
     .requests_i(row_requests),
     .turns_i   (row_turns),
+    .zero_i    (row_line_zero),
     .banks_o   (row_banks),
     .reads_o   (row_reads),
     .data_i    (row_data),
     .operands_o(row_operands),
-    .valid_o   (row_valid)
+    .valid_o   (row_valid),
+    .zero_o    (row_zero)
   );
 
   feeder #(
@@ -356,11 +365,13 @@ module core #(
     .lanes_i   (col_lanes),
     .requests_i(col_requests),
     .turns_i   (col_turns),
+    .zero_i    (col_line_zero),
     .banks_o   (col_banks),
     .reads_o   (col_reads),
     .data_i    (col_data),
     .operands_o(col_operands),
-    .valid_o   (col_valid)
+    .valid_o   (col_valid),
+    .zero_o    (col_zero)
   );
 
   delay u_beat_delay (
@@ -390,8 +401,10 @@ module core #(
     .rst_ni     (rst_n),
     .row_i      (row_operands),
     .row_valid_i(row_valid),
+    .row_zero_i (row_zero),
     .col_i      (col_operands),
     .col_valid_i(col_valid),
+    .col_zero_i (col_zero),
     .beat_i     (array_beat),
     .swap_i     (swap),
     .sum_o      (sums),
@@ -432,7 +445,7 @@ module core #(
     .RowWords   (RowWords),
     .Banks      (Banks),
     .BankRows   (BankRows),
-    .BusBytes   (BusBytes),
+    .PortBytes  (PortBytes),
     .OutputLanes(OutputLanes),
     .BytesBits  (BytesBits)
   ) u_dma_port (

@@ -25,6 +25,8 @@ module pass_scheduler #(
   output logic                                     last_beat_o,
   output logic                                     first_pass_o,  // of a compute
   output logic                                     from_zero_o,   // the pass's sums are added to 0
+  output logic [7:0]                               input_zero_o,
+  output logic [7:0]                               weight_zero_o,
 
   output logic                                     beat_o,
   output logic                                     fill_drain_o,
@@ -53,15 +55,15 @@ module pass_scheduler #(
   assign compute = compute_i;
 
   compute_queue #(
-    .Width(32)
+    .Width(48)
   ) u_queue (
     .clk_i,
     .rst_ni,
     .push_i,
     .new_step_i(start_i),
-    .data_i({compute.overwrite, compute.repeats}),
+    .data_i({compute.weight_zero, compute.input_zero, compute.overwrite, compute.repeats}),
     .pop_i (pop),
-    .data_o({overwrite, repeats})
+    .data_o({weight_zero_o, input_zero_o, overwrite, repeats})
   );
 
   logic walks_rows, walks_cols, row_taken, beat_taken, rows_done, cols_done, time_done;

@@ -19,13 +19,15 @@ module feeder #(
   input  logic [Size*LaneBits-1:0]     lanes_i,
   input  logic [Size*RequestBits-1:0]  requests_i,
   input  logic [Size*TurnBits-1:0]     turns_i,
+  input  logic [7:0]                   zero_i,
 
   output logic [Banks-1:0]             banks_o,
   output logic [Lanes*RequestBits-1:0] reads_o,
   input  logic [Lanes*Width-1:0]       data_i,
 
   output logic [Size*Width-1:0]        operands_o,
-  output logic [Size-1:0]              valid_o
+  output logic [Size-1:0]              valid_o,
+  output logic [7:0]                   zero_o
 );
 
   logic [Size-1:0] chosen, arriving_q;
@@ -76,6 +78,7 @@ module feeder #(
     lanes_q    <= lanes_i;
     gathered_q <= gathered_d;
     operands_q <= operands_o;
+    if (tick_i) zero_o <= zero_i;
   end
 
 endmodule

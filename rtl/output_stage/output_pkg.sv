@@ -2,7 +2,7 @@
 // above a narrow output.
 package output_pkg;
 
-  localparam logic [2:0] StoreCargo = 3'd3, ZerosCargo = 3'd4;
+  localparam logic [2:0] StoreCargo = 3'd3, ZerosCargo = 3'd4, OperandCargo = 3'd5;
 
   // The values of a move's `format`.
   localparam logic [2:0] Int8 = 3'd0;
@@ -22,18 +22,24 @@ package output_pkg;
     port_address = {1'b0, address[37:30] != '0, address[29:0]};
   endfunction
 
+  // Shifts an integer right, and rounds to nearest even or toward zero.
+  function automatic logic [31:0] shifted(logic signed [31:0] value, logic [4:0] shift,
+                                          logic toward_zero);
+    logic [31:0] dropped, half, kept;
+    logic round_up;
+    dropped = value & ~(32'hffff_ffff << shift);
+    half = 32'd1 << shift >> 1;
+    kept = value >>> shift;
+    round_up = toward_zero ? kept[31] : dropped > half || (dropped == half && kept[0]);
+    shifted = kept + 32'(round_up && dropped != '0);
+  endfunction
+
   function automatic logic [32:0] finish_integer(logic [31:0] sum, logic relu, logic [4:0] shift,
                                                  logic clips, logic [31:0] clip, logic [2:0] format,
                                                  logic toward_zero);
     logic signed [31:0] value, most;
-    logic [31:0] dropped, half, kept;
-    logic round_up;
-    value = relu && sum[31] ? '0 : sum;
-    dropped = value & ~(32'hffff_ffff << shift);
-    half = 32'd1 << shift >> 1;
-    value = value >>> shift;
-    round_up = toward_zero ? value[31] : dropped > half || (dropped == half && value[0]);
-    value = value + 32'(round_up && dropped != '0);
+    logic [31:0] kept;
+    value = shifted(relu && sum[31] ? '0 : sum, shift, toward_zero);
     if (clips && value > signed'(clip)) value = clip;
 
     most = format == Int8 ? 32'h7f : format == Int16 ? 32'h7fff : 32'h7fff_ffff;

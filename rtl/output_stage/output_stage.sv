@@ -29,7 +29,6 @@ module output_stage #(
 
   localparam bit Integer = Format == array_pkg::Int8 || Format == array_pkg::Int16;
   localparam int unsigned BusyLanes = Lanes < BusBytes ? Lanes : BusBytes;
-  localparam logic [31:0] One = 32'h3f80_0000;
 
   // verilator lint_off UNUSEDSIGNAL
   isa_pkg::move_t move;
@@ -82,7 +81,8 @@ module output_stage #(
         else if (!has_bias) sums_q[32*i+:32] <= rdata_i[32*i+:32];
         else begin
           sums_q[32*i+:32] <= float_pkg::add(
-              float_pkg::multiply(array_pkg::Fp32, bias[32*i+:32], One), rdata_i[32*i+:32]);
+              float_pkg::multiply(array_pkg::Fp32, bias[32*i+:32], float_pkg::One),
+              rdata_i[32*i+:32]);
         end
       end
     end

@@ -10,11 +10,16 @@ module counters (
   input  logic [7:0]       finished_i,
   input  logic [7:0]       biased_i,
   input  logic [7:0]       saturated_i,
+  input  logic             vector_runs_i,
+  input  logic [7:0]       operations_i,
+  input  logic [9:0]       vector_read_bytes_i,
+  input  logic [9:0]       vector_write_bytes_i,
   input  logic [8*64-1:0]  core_counters_i,
-  output logic [13*64-1:0] counters_o
+  output logic [17*64-1:0] counters_o
 );
 
   logic [63:0] cycles_q, loaded_bytes_q, outputs_q, bias_reads_q, saturated_q;
+  logic [63:0] vector_cycles_q, operations_q, read_bytes_q, write_bytes_q;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -28,7 +33,19 @@ module counters (
     end
   end
 
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      {vector_cycles_q, operations_q, read_bytes_q, write_bytes_q} <= '0;
+    end else if (clear_i || vector_runs_i) begin
+      vector_cycles_q <= clear_i ? '0 : vector_cycles_q + 64'd1;
+      operations_q    <= clear_i ? '0 : operations_q + 64'(operations_i);
+      read_bytes_q    <= clear_i ? '0 : read_bytes_q + 64'(vector_read_bytes_i);
+      write_bytes_q   <= clear_i ? '0 : write_bytes_q + 64'(vector_write_bytes_i);
+    end
+  end
+
   assign counters_o = {
+    write_bytes_q, read_bytes_q, operations_q, vector_cycles_q,
     saturated_q, bias_reads_q, outputs_q, loaded_bytes_q, core_counters_i, cycles_q
   };
 

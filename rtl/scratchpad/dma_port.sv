@@ -5,7 +5,7 @@ module dma_port #(
   parameter  int unsigned RowWords    = 3,
   parameter  int unsigned Banks       = 1,
   parameter  int unsigned BankRows    = 1,
-  parameter  int unsigned BusBytes    = 4,
+  parameter  int unsigned PortBytes   = 4,
   parameter  int unsigned OutputLanes = 1,
   parameter  int unsigned BytesBits   = 8,
   localparam int unsigned RowWidth    = 32 * RowWords,
@@ -16,7 +16,7 @@ module dma_port #(
   input  logic                         request_i,
   input  logic [31:0]                  address_i,
   input  logic [BytesBits-1:0]         bytes_i,
-  input  logic [8*BusBytes-1:0]        write_data_i,
+  input  logic [8*PortBytes-1:0]       write_data_i,
   output logic [32*OutputLanes-1:0]    read_data_o,
   output logic                         bad_address_o,
 

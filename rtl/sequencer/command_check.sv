@@ -52,7 +52,7 @@ module command_check #(
   end
 
   assign bad_move_o = move.tag != 8'(isa_pkg::MoveTag) || move.run_bytes == '0 || bad_loop != '0 ||
-      move.cargo > output_pkg::ZerosCargo || move.format > output_pkg::Dlf16 ||
+      move.cargo > output_pkg::OperandCargo || move.format > output_pkg::Dlf16 ||
       (stores && (move.format <= output_pkg::Int32) != Integer) ||
       ((2'(move.dram_address) | 2'(move.run_bytes)) & in_dram) != '0 ||
       ((2'(move.address) | 2'(move.bias_address)) & in_tile) != '0;

@@ -76,7 +76,7 @@ std::optional<std::string> ChipEngine::first_difference(Image image, Int cycle_l
       }
       const StepState actual{expected.step, step->counters, step->saturated, scratchpad,
                              chip_image.memory};
-      difference = step_difference({events, expected}, {step->events, actual},
+      difference = step_difference({events, expected}, {step->events, actual}, *step,
                                    is_integer(hardware_.array.format));
       if (difference) throw Found{};
       events.clear();

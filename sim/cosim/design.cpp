@@ -23,9 +23,11 @@ std::string title(const ArrayConfig& config, std::string_view kind) {
                      name_of(config.format), kind);
 }
 
-Numbers chip_ports(Int bus_bytes, Int cols) {
-  Numbers bits;
-  const auto add = [&](const std::string& prefix, const Numbers& ports) {
+NamedNumbers chip_ports(const Geometry& geometry, Int cols) {
+  const Int bus_bytes = geometry.bus_bytes,
+            port_bytes = std::max(bus_bytes, kSumBytes * geometry.output_lanes);
+  NamedNumbers bits;
+  const auto add = [&](const std::string& prefix, const NamedNumbers& ports) {
     for (const auto& [name, width] : ports) bits[prefix + name] = width;
   };
   add("", {{"clk_i", 1}, {"rst_ni", 1}, {"interrupt_o", 1}});
@@ -43,16 +45,17 @@ Numbers chip_ports(Int bus_bytes, Int cols) {
   add("r", {{"data_i", 8 * bus_bytes}, {"last_i", 1}});
   add("w", {{"valid_o", 1}, {"ready_i", 1}, {"last_o", 1}});
   add("w", {{"data_o", 8 * bus_bytes}, {"strb_o", bus_bytes}});
-  add("trace_", {{"step_o", 1}, {"end_o", 1}, {"dma_idle_o", 1}, {"array_busy_o", 1}});
-  add("trace_", {{"counters_o", 64 * kChipCounters}, {"access_o", 1}, {"load_o", 1}});
-  add("trace_", {{"address_o", 32}, {"bytes_o", 10}, {"data_o", 8 * bus_bytes}});
+  add("trace_", {{"step_o", 1}, {"end_o", 1}, {"dma_idle_o", 1}, {"take_o", 1}});
+  add("trace_", {{"array_busy_o", 1}, {"vector_busy_o", 1}});
+  add("trace_", {{"counters_o", 64 * kChipCounters}, {"access_o", 1}, {"write_o", 1}});
+  add("trace_", {{"address_o", 32}, {"bytes_o", 10}, {"data_o", 8 * port_bytes}});
   add("trace_sum_", {{"written_o", cols}, {"address_o", 32 * cols}, {"data_o", 32 * cols}});
   return bits;
 }
 
 }  // namespace
 
-Numbers rtl_parameters(const ArrayConfig& config) {
+NamedNumbers rtl_parameters(const ArrayConfig& config) {
   using enum Format;
   constexpr std::array kFormats{int8, int16, fp16, bf16, fp32};  // as in rtl/array_pkg.sv
   return {{"Rows", config.rows},
@@ -76,6 +79,7 @@ RtlDesign array_design(const ArrayConfig& config) {
                     {"swap_i", 1},
                     {"sum_o", config.cols * 8 * kSumBytes},
                     {"sum_valid_o", config.cols}},
+          .optional_ports = {{"row_zero_i", 8}, {"col_zero_i", 8}},
           .flags = unrolling(config.format, std::max(config.rows, config.cols)),
           .harness = "harness.cc",
           .macros = {{"ROWS", config.rows}, {"COLS", config.cols}, {"OPERAND_BYTES", operand / 8}},
@@ -90,7 +94,7 @@ RtlDesign array_design(const ArrayConfig& config) {
 RtlDesign chip_design(const Hardware& hardware) {
   const ArrayConfig& array = hardware.array;
   const Geometry geometry(hardware);
-  Numbers parameters = rtl_parameters(array);
+  NamedNumbers parameters = rtl_parameters(array);
   parameters.erase("OutputStationary");
   parameters.insert({{"Dataflow", static_cast<Int>(array.dataflow)},
                      {"Overlap", array.overlap},
@@ -99,10 +103,11 @@ RtlDesign chip_design(const Hardware& hardware) {
                      {"TwoPortBanks", geometry.two_port_banks},
                      {"BankRows", geometry.bank_rows},
                      {"BusBytes", geometry.bus_bytes},
-                     {"OutputLanes", geometry.output_lanes}});
+                     {"OutputLanes", geometry.output_lanes},
+                     {"VectorLanes", geometry.vector_lanes}});
   return {.top = "systole",
           .parameters = parameters,
-          .ports = chip_ports(geometry.bus_bytes, array.cols),
+          .ports = chip_ports(geometry, array.cols),
           .flags = unrolling(array.format, std::max(geometry.lanes, geometry.banks)),
           .harness = "chip_harness.cc",
           .macros = {{"ROWS", array.rows}, {"COLS", array.cols}, {"BUS_BYTES", geometry.bus_bytes}},

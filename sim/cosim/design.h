@@ -8,17 +8,18 @@
 
 namespace systole {
 
-using Numbers = std::map<std::string, Int>;
+using NamedNumbers = std::map<std::string, Int>;
 
 // A top level of the RTL with its parameters, and all else that tells its build from another.
 struct RtlDesign {
   std::string top;
-  Numbers parameters;
-  Numbers ports;                   // their bits; a user's copy may add only outputs
+  NamedNumbers parameters;
+  NamedNumbers ports;              // their bits; a user's copy may add only outputs
+  NamedNumbers optional_ports{};   // it may have all of these, or none
   std::vector<std::string> flags;  // for Verilator
 
   std::string harness;  // a file of sim/cosim/harness
-  Numbers macros;       // that it wants
+  NamedNumbers macros;  // that it wants
   std::string maker;    // the function that it exports
 
   std::string title;
@@ -27,7 +28,7 @@ struct RtlDesign {
 };
 
 // The parameters of rtl/systolic_array.sv. ws and is are the same hardware.
-Numbers rtl_parameters(const ArrayConfig& config);
+NamedNumbers rtl_parameters(const ArrayConfig& config);
 
 RtlDesign array_design(const ArrayConfig& config);
 RtlDesign chip_design(const Hardware& hardware);

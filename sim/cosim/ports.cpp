@@ -8,7 +8,9 @@
 
 namespace systole {
 
-std::optional<std::string> wrong_port(const std::filesystem::path& header, Numbers bits) {
+std::optional<std::string> wrong_port(const std::filesystem::path& header,
+                                      const RtlDesign& design) {
+  NamedNumbers bits = design.ports, optional = design.optional_ports;
   std::ifstream file(header);
   for (std::string line; std::getline(file, line);) {
     // Verilator declares a port as in VL_IN8(&beat_i,0,0);
@@ -19,6 +21,7 @@ std::optional<std::string> wrong_port(const std::filesystem::path& header, Numbe
                     &low) != 4) {
       continue;
     }
+    if (optional.contains(name.data())) bits.merge(optional);
     const auto known = bits.extract(name.data());
     if (!known && direction == 'I') return fmt::format("nothing drives its input {}", name.data());
     if (known && known.mapped() != high - low + 1) {

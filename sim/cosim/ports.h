@@ -7,7 +7,7 @@
 
 namespace systole {
 
-// How the ports in the header of a Verilated module differ from those that `bits` lists.
-std::optional<std::string> wrong_port(const std::filesystem::path& header, Numbers bits);
+// How the ports in the header of a Verilated module differ from those of its design.
+std::optional<std::string> wrong_port(const std::filesystem::path& header, const RtlDesign& design);
 
 }  // namespace systole

@@ -86,7 +86,7 @@ class Build {
         finish(start(verilate_ + compile_order(rtl_, "rtl"), folder)).errors;
     if (!warnings.empty() && options_.rtl_dir && options_.on_notice)
       options_.on_notice("Verilator warns:\n" + quoted_log(warnings));
-    if (const auto cause = wrong_port(folder / ("V" + design_.top + ".h"), design_.ports))
+    if (const auto cause = wrong_port(folder / ("V" + design_.top + ".h"), design_))
       throw InputError("{} must keep the ports of {}, but {}", subject(), design_.top, *cause);
     write_sources(unity_files(folder, design_.harness), folder);
 

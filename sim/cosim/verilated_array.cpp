@@ -17,8 +17,10 @@ class VerilatedArray final : public Array {
   const ArrayOutputs& tick(const ArrayInputs& inputs, Moment moment) override {
     const Harness::Pins pins{inputs.rows.elements.data(),
                              inputs.rows.valid.data(),
+                             inputs.rows.zero,
                              inputs.cols.elements.data(),
                              inputs.cols.valid.data(),
+                             inputs.cols.zero,
                              inputs.beat,
                              inputs.swap,
                              outputs_.sums.data(),

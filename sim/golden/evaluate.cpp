@@ -140,7 +140,7 @@ std::optional<std::string> evaluate_graph(const Workload& workload,
   }
 
   // Constants are read when they are first needed, since all of them at once may be large.
-  std::vector<Numbers> numbers(count);
+  std::vector<Numbers> numbers(readers.size());
   const auto of = [&](NodeId id) -> const Numbers& {
     if (numbers[id].empty()) visit(id, numbers[id] = source(id));
     return numbers[id];

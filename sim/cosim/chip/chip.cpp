@@ -10,8 +10,9 @@ namespace {
 // Far more than the largest array takes to fill and drain, with every conflict that it can have.
 constexpr Int kPatience = 200'000;
 
-constexpr std::size_t kComputeCycles = 1;
+constexpr std::size_t kComputeCycles = 1, kVectorUnitCycles = registers::kCounted.size() + 1;
 static_assert(registers::kCounted[kComputeCycles] == &Counters::compute_cycles);
+static_assert(registers::kVectorCounted.front() == &Counters::vector_cycles);
 
 }  // namespace
 
@@ -62,9 +63,7 @@ ChipOutcome Chip::finish(const EventListener& listener) {
   }
   ChipOutcome outcome{memory_.traffic(), counter(kSaturated), static_cast<Fault>(fault),
                       read(kStep)};
-  for (Int i = 0; i < std::ssize(kCounted); ++i) {
-    outcome.counters.*kCounted[i] = counter(kCounters + 8 * i);
-  }
+  for_each_counter([&](auto field, Int offset) { outcome.counters.*field = counter(offset); });
   bench_->flush_waves();
   bench_->check_waves();
   return outcome;
@@ -113,7 +112,7 @@ void Chip::tick() try {
 
 void Chip::watch_for_deadlock() {
   const auto& [ar, aw, r, w, b] = pins_.memory;
-  const Int beats = pins_.trace.counters[kComputeCycles];
+  const Int beats = pins_.trace.counters[kComputeCycles] + pins_.trace.counters[kVectorUnitCycles];
   const bool waits_rightly = memory_.owes_answers() && !r.valid && !b.valid;
   if (std::exchange(beats_, beats) != beats || waits_rightly || (w.valid && w.ready) ||
       (r.valid && r.ready) || (b.valid && b.ready)) {

@@ -5,7 +5,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "sim/cosim/chip/step_observer.h"
+#include "mapper/isa/registers.h"
+#include "mapper/isa/stream_use.h"
 
 namespace systole {
 namespace {
@@ -19,6 +20,7 @@ struct Difference {
 
 std::string_view unit_that_counts(Int Counters::*counter) {
   if (counter == &Counters::command_bytes) return unit::kFetch;
+  if (std::ranges::count(registers::kVectorCounted, counter) > 0) return unit::kVector;
   if (counter == &Counters::loaded_bytes || counter == &Counters::dram_read_bytes) {
     return unit::kLoad;
   }
@@ -35,8 +37,8 @@ std::optional<Difference> in_events(std::span<const Event> expected,
                                     std::span<const Event> actual) {
   for (std::size_t i = 0; i < expected.size(); ++i) {
     const Event& wanted = expected[i];
-    const std::string_view unit = unit_of(wanted.move);
-    if (i == actual.size() || !wanted.move != !actual[i].move) return {{unit, "it never ran"}};
+    const std::string_view unit = unit_of(wanted);
+    if (i == actual.size() || unit_of(actual[i]) != unit) return {{unit, "it never ran"}};
     for (const auto& [what, field] : {std::pair{"its first cycle", &Event::start},
                                       {"its count of DRAM bytes", &Event::dram_bytes},
                                       {"the cycle of its end", &Event::end}}) {
@@ -79,25 +81,32 @@ Difference byte_difference(std::string_view unit, std::string_view memory, Int a
                             static_cast<int>(actual[at]), static_cast<int>(expected[at]))};
 }
 
-// The load that writes a byte of the scratchpad, or null.
-const Move* load_of(Int at, std::span<const Event> events) {
-  const Move* load = nullptr;
-  for (const Event& event : events) {
-    const Move* move = event.move;
+// The unit that is the last of a step's queue to write a byte of the scratchpad.
+std::optional<std::string_view> writer_of(Int at, const ChipStep& step) {
+  std::optional<std::string_view> writer;
+  Kernel kernel = step.kernel;
+  for (const QueueItem& item : step.queue) {
+    if (const auto* word = std::get_if<KernelWord>(&item)) word->load_into(kernel);
+    if (const auto* command = std::get_if<VectorCommand>(&item)) {
+      for (const StreamUse& use : stream_uses(*command, kernel)) {
+        if (use.writes && at >= use.bytes.begin && at < use.bytes.end) writer = unit::kVector;
+      }
+    }
+    const auto* move = std::get_if<Move>(&item);
     if (!move || move->is_store() || move->cargo == Cargo::commands) continue;
     move->for_each_run([&](Int /*dram*/, Int first) {
-      if (at >= first && at < first + move->run_bytes) load = move;
+      if (at >= first && at < first + move->run_bytes) writer = unit::kLoad;
     });
   }
-  return load;
+  return writer;
 }
 
 std::optional<Difference> in_memories(const StepRecord& expected, const StepState& actual,
-                                      bool integer_sums) {
+                                      const ChipStep& commands, bool integer_sums) {
   const StepState& wanted = expected.state;
   if (const auto at = first_unlike(wanted.scratchpad, actual.scratchpad, !integer_sums)) {
-    const bool array_ran = !expected.events.back().move;
-    const std::string_view unit = array_ran ? unit_of(load_of(*at, expected.events)) : unit::kLoad;
+    const std::string_view unit =
+        writer_of(*at, commands).value_or(unit_of(expected.events.back()));
     return byte_difference(unit, "the scratchpad", *at, wanted.scratchpad, actual.scratchpad);
   }
   const bool stores = std::ranges::any_of(
@@ -110,9 +119,9 @@ std::optional<Difference> in_memories(const StepRecord& expected, const StepStat
 }  // namespace
 
 std::optional<std::string> step_difference(const StepRecord& expected, const StepRecord& actual,
-                                           bool integer_sums) {
+                                           const ChipStep& commands, bool integer_sums) {
   std::optional<Difference> found = in_events(expected.events, actual.events);
-  if (!found) found = in_memories(expected, actual.state, integer_sums);
+  if (!found) found = in_memories(expected, actual.state, commands, integer_sums);
   if (!found) found = in_counters(expected.state, actual.state);
   if (!found) return std::nullopt;
   return fmt::format("it first differs from transaction in step {}, in {}: {}", expected.state.step,

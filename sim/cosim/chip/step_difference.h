@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "sim/cosim/chip/step_observer.h"
 #include "sim/model/system.h"
 
 namespace systole {
@@ -14,8 +15,8 @@ struct StepRecord {
 };
 
 // Names the step, the first unit that went astray in it, and how. All NaNs are alike in the
-// scratchpad of a floating-point machine.
+// scratchpad of a floating-point machine. `commands` tells which unit should have written a byte.
 std::optional<std::string> step_difference(const StepRecord& expected, const StepRecord& actual,
-                                           bool integer_sums);
+                                           const ChipStep& commands, bool integer_sums);
 
 }  // namespace systole

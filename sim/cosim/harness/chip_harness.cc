@@ -11,13 +11,14 @@ namespace {
 
 using ChipModel = Model<Vsystole>;
 
-// A large chip leaves out what lies below its core's own signals.
+// A large chip leaves out what lies below the own signals of its core and its vector unit.
 const ChipModel::Scopes kOutline{{2, "TOP"},
                                  {99, "TOP.systole.u_registers"},
                                  {99, "TOP.systole.u_counters"},
                                  {99, "TOP.systole.u_sequencer"},
                                  {99, "TOP.systole.u_dma"},
                                  {99, "TOP.systole.u_output_stage"},
+                                 {1, "TOP.systole.u_vector_unit"},
                                  {1, "TOP.systole.u_core"}};
 
 class VerilatedChip final : public ChipHarness {
@@ -45,10 +46,8 @@ class VerilatedChip final : public ChipHarness {
     const auto write = [&](std::uint64_t address, const void* data, std::uint64_t count) {
       if (address + count <= bytes) std::memcpy(scratchpad + address, data, count);
     };
-    if (top_.trace_load_o) {
-      std::byte data[1 << 10]{};  // zeros may be wider than the bus
-      std::memcpy(data, bytes_of(top_.trace_data_o), BUS_BYTES);
-      write(top_.trace_address_o, data, top_.trace_bytes_o);
+    if (top_.trace_write_o) {
+      write(top_.trace_address_o, bytes_of(top_.trace_data_o), top_.trace_bytes_o);
     }
     for (int c = 0; c < COLS; ++c) {
       if (!(bytes_of(top_.trace_sum_written_o)[c / 8] >> c % 8 & 1)) continue;
@@ -109,6 +108,8 @@ class VerilatedChip final : public ChipHarness {
     trace.end = top_.trace_end_o;
     trace.dma_idle = top_.trace_dma_idle_o;
     trace.array_busy = top_.trace_array_busy_o;
+    trace.take = top_.trace_take_o;
+    trace.vector_busy = top_.trace_vector_busy_o;
     trace.access = top_.trace_access_o;
     std::memcpy(trace.counters.data(), bytes_of(top_.trace_counters_o), sizeof trace.counters);
   }

@@ -8,7 +8,7 @@
 // All that the program and a library with a Verilated chip know of each other.
 namespace systole {
 
-constexpr int kMaxBusBytes = 128, kChipCounters = 13;
+constexpr int kMaxBusBytes = 128, kChipCounters = 17;
 
 // The wires between the chip and its memory, in one cycle.
 struct MemoryBus {
@@ -48,7 +48,7 @@ struct HostBus {
 
 // The chip's trace_ ports.
 struct ChipTrace {
-  bool step, end, dma_idle, array_busy, access;
+  bool step, end, dma_idle, take, array_busy, vector_busy, access;
   std::array<std::int64_t, kChipCounters> counters;
 };
 

@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include <cstring>
+#include <stdexcept>
 
 #include "Vsystolic_array.h"
 #include "model.h"
@@ -16,6 +17,20 @@ void drive(Port& port, ValidPort& valid_port, const std::byte* elements,
   unsigned char bits[(kLanes + 7) / 8] = {};
   for (int i = 0; i < kLanes; ++i) bits[i / 8] |= valid[i] << i % 8;
   std::memcpy(bytes_of(valid_port), bits, sizeof bits);
+}
+
+template <typename Top>
+auto drive_zeros(Top* top, const Harness::Pins& pins)
+    -> decltype(void(top->row_zero_i), void(top->col_zero_i)) {
+  top->row_zero_i = pins.row_zero;
+  top->col_zero_i = pins.col_zero;
+}
+
+// For an array without those ports.
+void drive_zeros(void* /*top*/, const Harness::Pins& pins) {
+  if (pins.row_zero == 0 && pins.col_zero == 0) return;
+  throw std::runtime_error(
+      "these operands have zero points, for which it needs row_zero_i and col_zero_i");
 }
 
 using ArrayModel = Model<Vsystolic_array>;
@@ -36,6 +51,7 @@ class VerilatedHarness final : public Harness {
   void tick(const Pins& pins, std::uint64_t cycle) override {
     drive<ROWS>(top_.row_i, top_.row_valid_i, pins.row, pins.row_valid);
     drive<COLS>(top_.col_i, top_.col_valid_i, pins.col, pins.col_valid);
+    drive_zeros(&top_, pins);
     top_.beat_i = pins.beat;
     top_.swap_i = pins.swap;
     model_.fall(cycle);

@@ -14,8 +14,10 @@ class Harness {
   struct Pins {
     const std::byte* row;
     const std::uint8_t* row_valid;
+    std::int32_t row_zero;
     const std::byte* col;
     const std::uint8_t* col_valid;
+    std::int32_t col_zero;
     bool beat;
     bool swap;
     std::uint32_t* sum;

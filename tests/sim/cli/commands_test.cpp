@@ -131,7 +131,7 @@ TEST_F(CommandLine, ReportsTheEnergyWorkedOutByHand) {
   // count each word's bytes and are never below those of flip-flops.
   const auto queues = [&](double low, double high, bool by_word) {
     double sum = 0;
-    for (const auto& [count, bytes] : {std::pair{1, 4}, {3, 16}, {6, 24}, {2, 32}, {6, 40}}) {
+    for (const auto& [count, bytes] : {std::pair{1, 6}, {3, 16}, {6, 24}, {2, 32}, {6, 40}}) {
       const double figure = small(16 * bytes, low, high);
       sum += count * (by_word ? bytes * std::max(figure, 64 * 0.0031) : figure);
     }

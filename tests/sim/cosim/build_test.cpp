@@ -201,6 +201,21 @@ TEST(Build, NamesAChangedPortAndPassesOnWarnings) {
   }
 }
 
+TEST(Build, TakesAnArrayWithNoPortsForZeroPoints) {
+  ChangedRtl rtl;
+  for (const std::string side : {"row", "col"}) {
+    rtl.replace("systolic_array.sv", "input  logic [7:0]                   " + side + "_zero_i,",
+                "");
+    rtl.replace("systolic_array.sv", side + "_zero_i", "8'd0");
+  }
+  MatrixProduct product({2, 2, Dataflow::ws, Format::int8}, 2, 2, 2);
+  const ArrayFactory engine = rtl_engine(product.hardware.array, rtl.options(true));
+  EXPECT_NO_THROW(simulate(product.image(), product.hardware, engine));
+  product.program.weight_zero = 1;
+  EXPECT_THAT([&] { simulate(product.image(), product.hardware, engine); },
+              ThrowsMessage<CheckError>(HasSubstr("needs row_zero_i and col_zero_i")));
+}
+
 TEST(Build, NamesWhatIsMissing) {
   const ChangedRtl rtl;
   RtlOptions options = rtl.options();

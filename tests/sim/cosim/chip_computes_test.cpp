@@ -125,6 +125,23 @@ Compute random_compute(RandomCase& random, const Hardware& hardware) {
   return command;
 }
 
+// The linker gives all computes the same zero points, but the chip may not count on that.
+void vary_zero_points(Image& image, RandomCase& random) {
+  Header header{.next_address = image.program_address, .next_bytes = image.program_bytes};
+  while (header.next_bytes > 0) {
+    const auto block = std::span(image.memory).subspan(header.next_address);
+    ASSERT_TRUE(decode(block, header));
+    for (Int i = 0; i < header.computes; ++i) {
+      const auto bytes = block.subspan(block_bytes(header.moves, i));
+      Compute command;
+      ASSERT_TRUE(decode(bytes, command));
+      command.input_zero = random.between(-128, 127);
+      command.weight_zero = random.between(-128, 127);
+      encode(command, bytes);
+    }
+  }
+}
+
 void expect_agreement(const Hardware& hardware, Int programs) {
   constexpr Int kMostMacs = 4000;
   const ChipEngine chip(hardware, {});
@@ -140,6 +157,7 @@ void expect_agreement(const Hardware& hardware, Int programs) {
     const MatrixProduct product =
         thirds.running(computes, {random.one_in(4), random.one_in(4), false, random.one_in(4)});
     Image image = product.image();
+    vary_zero_points(image, random);
     const Counters counters = program_cost(product.program, hardware);
     ASSERT_EQ(chip.first_difference(image, 2 * counters.cycles), std::nullopt);
     ASSERT_EQ(chip.simulate(image).counters, counters);

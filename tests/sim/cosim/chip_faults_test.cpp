@@ -175,15 +175,6 @@ TEST(ChipLimits, AreRefusedBeforeAnyBuild) {
   EXPECT_THAT([&] { ChipEngine(hardware, {}); }, ThrowsMessage<InputError>(HasSubstr("128 rows")));
 }
 
-// Each is a build, so they have the smallest chip.
-const Hardware kTiny = chip_hardware({1, 2, Dataflow::ws, Format::int8}, banked(8000, 1), {{4, 1}});
-
-ChipEngine planted(const std::string& file, const std::string& from, const std::string& to) {
-  ChangedRtl rtl;
-  rtl.replace(file, from, to);
-  return {kTiny, rtl.options()};
-}
-
 TEST(PlantedInTheChip, AWrongByteStrobe) {
   const ChipEngine chip =
       planted("dma/write_channel.sv", "<< bytes_i) << offset_i", "<< bytes_i / 2) << offset_i");
@@ -205,7 +196,7 @@ TEST(LongPlantedInTheChip, AreEachTracedToTheirUnit) {
            {"mac.sv", "SumWidth] +\n", "SumWidth] -\n", "step 1, in the array: byte"},
            {"registers/counters.sv", "64'(finished_i)", "64'(biased_i)",
             "step 2, in the output stage's store: outputs is 0, not 45"}}) {
-    EXPECT_THAT(planted(file, from, to).first_difference(product_image(kTiny)),
+    EXPECT_THAT(planted(file, from, to).first_difference(product_image(tiny_chip())),
                 Optional(HasSubstr(finding)));
   }
 }
@@ -226,8 +217,8 @@ TEST(LongPlantedInTheChip, EndTheRunIfItCannotGoOn) {
 TEST(LongChipWaves, ShowTheUnits) {
   const ChangedRtl scratch;
   const auto path = scratch.folder / "waves.vcd";
-  const ChipEngine chip(kTiny, {.waves = path});
-  Image image = product_image(kTiny);
+  const ChipEngine chip(tiny_chip(), {.waves = path});
+  Image image = product_image(tiny_chip());
   chip.simulate(image);
   const auto size = file_size(path);
   EXPECT_EQ(chip.first_difference(image), std::nullopt);

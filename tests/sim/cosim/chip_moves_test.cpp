@@ -35,7 +35,7 @@ Move::OutputRule any_rule(RandomCase& random, bool integer) {
 
 Move any_move(RandomCase& random, Format format) {
   Move move{.cargo = random.one_in(3) ? Cargo::input : Cargo::output};
-  if (random.one_in(8)) move.cargo = Cargo::zeros;
+  if (random.one_in(8)) move.cargo = random.one_in(2) ? Cargo::zeros : Cargo::operand;
   if (move.is_store()) move.rule = any_rule(random, is_integer(format));
   const Int width = bytes_of(move.is_store() ? move.rule.format : format);
   const Int tile_width = move.is_store() ? kSumBytes : width;
@@ -61,9 +61,9 @@ Move any_move(RandomCase& random, Format format) {
 }
 
 Image any_image(RandomCase& random, Format format) {
-  std::vector<std::vector<Move>> steps{{{.run_bytes = kUsedBytes}}, {}, {}};
-  for (Int i = random.between(0, 3); i > 0; --i) steps[1].push_back(any_move(random, format));
-  while (std::ssize(steps[2]) < kQueueDepth) steps[2].push_back(any_move(random, format));
+  std::vector<std::vector<QueueItem>> steps{{Move{.run_bytes = kUsedBytes}}, {}, {}};
+  for (Int i = random.between(0, 3); i > 0; --i) steps[1].emplace_back(any_move(random, format));
+  while (std::ssize(steps[2]) < kQueueDepth) steps[2].emplace_back(any_move(random, format));
   RawImage image(steps);
   for (Int at = 0; at < RawImage::kDataBytes; at += kSumBytes) {
     const std::uint32_t sum = any_sum(random, is_integer(format));
@@ -98,12 +98,10 @@ TEST(ChipMoves, AreTheModelsInCyclesAndBits) {
 }
 
 TEST(LongChipMoves, AreTheModelsInCyclesAndBits) {
-  const Hardware widest = chip_hardware({1, 33, Dataflow::ws, Format::fp32}, banked(9000, 1),
-                                        {{kUnlimitedBandwidth, 1}, 1, 32});
   const Hardware narrowest =
       chip_hardware({1, 1, Dataflow::ws, Format::int8}, banked(9000, 2), {{1, 1}, 0, 1});
   for (const Hardware& hardware :
-       {integer_chip(), float_chip(), wide_bus_chip(), widest, narrowest}) {
+       {integer_chip(), float_chip(), wide_bus_chip(), widest_chip(), narrowest}) {
     expect_moves_as_the_model(hardware, {100, 300});
   }
 }

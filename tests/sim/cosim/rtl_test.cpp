@@ -74,6 +74,7 @@ void expect_lockstep(const ArrayConfig& config, const RtlOptions& options) {
     for (OperandPort* port : {&inputs.rows, &inputs.cols}) {
       for (std::byte& byte : port->elements) byte = static_cast<std::byte>(random());
       for (std::uint8_t& valid : port->valid) valid = random() % 4 != 0;
+      if (config.format == int8) port->zero = static_cast<std::int8_t>(random());
     }
     inputs.beat = random() % 4 != 0;
     inputs.swap = cycle >= last_swap + config.rows && random() % 2 == 0;
@@ -205,7 +206,7 @@ const std::string kNotValid = "expected 1, actual 0: a timing fault";
 // clang-format off
 const std::vector<Fault> kFaults{
     {"UnsignedOperand", ws, int8, "mac.sv", "signed'(a_i", "unsigned'(a_i", {-1}, {2},
-     kThirdSum, "expected -2 (0xfffffffe), actual 510 (0x000001fe): a value fault"},
+     kThirdSum, "expected -2 (0xfffffffe), actual 1022 (0x000003fe): a value fault"},
     {"SubtractsProducts", is, int8, "mac.sv", "SumWidth] +\n", "SumWidth] -\n", {3}, {2},
      {10, "in round 0: sum_o, column 2:"}, "actual -6 (0xfffffffa): a value fault"},
     {"NarrowerAccumulator", ws, int16, "array_pkg.sv", "SumWidth = 32", "SumWidth = 31",
@@ -229,7 +230,7 @@ const std::vector<Fault> kFaults{
      kFirstValid, kNotValid + " (it rises 1 cycle late)"},
     {"StageWithoutItsTag", ws, int8, "mac.sv", ".Cycles(Stages)", ".Cycles(Stages + 1)", {3, 0, 0}, {2, 0, 0},
      kThirdSum, "expected 6 (0x00000006), actual 0 (0x00000000)"},
-    {"RowsLackTheirSkew", ws, int8, "systolic_array.sv", "(left[", "(row_i[", {0, 3}, {0, 2},
+    {"RowsLackTheirSkew", ws, int8, "systolic_array.sv", "(left[", "(row_factors[", {0, 3}, {0, 2},
      {10, "in round 0: sum_o, column 1:"}, "a timing fault (the right sums come 1 cycle early)"},
     {"SumsDeskewedTooLong", ws, int8, "skew.sv", ".Cycles(Cycles)", ".Cycles(Cycles + Reversed)", {3}, {2},
      kThirdSum, "a timing fault (the right sums come 1 cycle late)"},
