@@ -20,7 +20,7 @@ void extend(Operator& first, const Operator& next) {
   first.definition = [before = first.definition,
                       after = next.definition](std::vector<Numbers> inputs) {
     std::vector<Numbers> outputs = before(std::move(inputs));
-    outputs[0] = std::move(after({std::move(outputs[0])})[0]);
+    if (!outputs[0].empty()) outputs[0] = std::move(after({std::move(outputs[0])})[0]);
     return outputs;
   };
 }

@@ -13,6 +13,12 @@ using onnx_import::Value;
 
 constexpr Int kMaxOutputs = 1024;
 constexpr auto kOfAnyNumber = name_list("Concat", "Einsum", "Max", "Mean", "Min", "Sum");
+constexpr auto kLogical = name_list("And", "Not", "Or", "Xor");
+// Those that only select and move elements.
+constexpr auto kTypeKeepers =
+    name_list("Concat", "DepthToSpace", "Dropout", "Expand", "Flatten", "Gather", "GatherElements",
+              "GatherND", "GlobalMaxPool", "Identity", "MaxPool", "Pad", "Reshape", "Slice",
+              "SpaceToDepth", "Split", "Squeeze", "Tile", "Transpose", "Trilu", "Unsqueeze");
 // A pool's keys as `conv` has them, and ONNX's attributes for the same.
 constexpr auto kWindowKeys = name_list("kernel", "stride", "dilation", "padding");
 constexpr auto kWindowAttributes =
@@ -36,6 +42,8 @@ onnx_import::Attribute read_attribute(const Yaml& value, expand::AttributeKind k
   }
   return attribute;
 }
+
+bool is_zero_point(std::string_view key) { return key.ends_with("zero_point"); }
 
 std::string operand_key(const expand::Signature::Input& input, std::string_view op) {
   return input.name == "B" && op.ends_with("Normalization") ? "bias" : snake_case(input.name);
@@ -140,9 +148,8 @@ void OperatorCall::read_operand(std::size_t index, const std::optional<StoredTen
   }
   // A zero point's type is that of the quantised tensor.
   constexpr ElementType kInt8{ElementType::Kind::signed_integer, 1};
-  const bool is_zero_point = key.ends_with("zero_point");
-  operands_[index] = {file ? stored_value(*file, is_zero_point ? file->type : onnx_import::kFloat)
-                           : literal_value(*numbers, is_zero_point ? kInt8 : onnx_import::kFloat)};
+  const ElementType type = !is_zero_point(key) ? onnx_import::kFloat : file ? file->type : kInt8;
+  operands_[index] = {file ? stored_value(*file, type) : literal_value(*numbers, type)};
 }
 
 // `input` is the whole shape, or with `in_channels` the spatial axes, as `conv` has it.
@@ -209,7 +216,25 @@ void OperatorCall::name_outputs() {
   for (Int i = 1; i < count; ++i) node_.outputs.push_back(output_name(entry_.name, i));
 }
 
+// ONNX gives a result the type of an operand, but in a list arithmetic is on real numbers.
+void OperatorCall::settle_types() {
+  const auto all_are = [&](onnx_import::Type type) {
+    return std::ranges::all_of(
+        operands_, [&](const auto& each) { return !each || each->value.type() == type; });
+  };
+  if (find_word(node_.op, kLogical) && !all_are(onnx_import::kBoolean)) {
+    entry_.fail("its inputs must be comparisons, or have the type bool");
+  }
+  std::optional<expand::Argument>& typed = operands_[node_.op == "Where" ? 1 : 0];
+  if (!typed || !typed->value.type() || typed->value.type()->is_floating()) return;
+  const bool keeps_type =
+      find_word(node_.op, kLogical) || std::ranges::any_of(operand_keys_, is_zero_point) ||
+      (find_word(node_.op, kTypeKeepers) && (node_.op != "Concat" || all_are(typed->value.type())));
+  if (!keeps_type) typed->value = Value(typed->value.shape(), onnx_import::kFloat);
+}
+
 Outputs OperatorCall::add_to(Workload& workload) {
+  settle_types();
   if (own_input_) operands_[0]->node = workload.graph.add(*own_input_);
   Outputs outputs = entry_.here([&] {
     add_defaults(entry_.op, node_, operands_);

@@ -30,6 +30,7 @@ class OperatorCall {
   void read_own_input(const std::optional<StoredTensor>& file);
   void read_window();
   void name_outputs();
+  void settle_types();
 
   const Entry& entry_;
   onnx_import::Node node_;

@@ -138,6 +138,11 @@ TEST_F(WorkloadGraph, OperandsAreLayersNumbersOrFiles) {
       {"name: q, op: quantize_linear, from: x, y_scale: 2, y_zero_point: 125",
        {123, 127, 126, 125, 125, 127, 124, 127}},
       {"op: constant, shape: [2, 2], value: 1, step: -0.5", {1, 0.5, 0, -0.5}},
+      {"name: m, op: less, from: [x, 0]; op: mul, from: [m, x]", {-4, 0, 0, -1, 0, 0, -2, 0}},
+      {"name: c, op: constant, file: two.npy, type: int8; op: div, from: [c, 0.008]", {250, -125}},
+      {"name: q, op: quantize_linear, from: x, y_scale: 0.5, y_zero_point: 5; name: f, op: "
+       "flatten, from: q; op: dequantize_linear, from: f, x_scale: 0.5, x_zero_point: 5",
+       {-4, 3, 2, -1, 0, 8, -2, 6}},
       {"op: constant, shape: 3, value: 7", {7, 7, 7}},
       {"op: as_strided, from: x, shape: [2, 3], strides: [4, -1], offset: 2", {2, 3, -4, -2, 8, 0}},
   });
@@ -238,6 +243,7 @@ TEST_F(WorkloadGraph, RefusesWithThePlaceAndTheName) {
        {"op: linear, from: [x, x], tensors: {weight: x.npy}", "both `from` and a tensor"},
        {"op: mul, from: [x, x, x]", "has 3 operands, and mul takes 2"},
        {"op: mul, from: x", "layer 'layer2': its input number 2 is missing"},
+       {"op: not, from: x", "must be comparisons"},
        {"op: relu", "needs `from`"},
        {"op: softmx, from: x", "did you mean 'softmax'?"},
        {"op: softmax, from: x, axes: 1", "did you mean 'axis'?"},
