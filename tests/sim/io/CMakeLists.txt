@@ -1,2 +1,2 @@
-systole_tests(io systole::io systole::run nlohmann_json::nlohmann_json onnx)
+systole_tests(io systole::io systole::golden systole::run nlohmann_json::nlohmann_json onnx)
 add_subdirectory(fuzz)

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -14,8 +15,11 @@ inline std::filesystem::path test_data(const std::string& name) {
   return std::filesystem::path(SYSTOLE_SOURCE_DIR) / "tests/data" / name;
 }
 
-// Debian's libonnx-testdata.
-inline std::filesystem::path onnx_test_data() { return "/usr/share/libonnx-testdata/data"; }
+// Debian's libonnx-testdata. A newer ONNX's can be tried by naming its folder `backend/test/data`.
+inline std::filesystem::path onnx_test_data() {
+  const char* other = std::getenv("SYSTOLE_ONNX_TEST_DATA");
+  return other != nullptr ? other : "/usr/share/libonnx-testdata/data";
+}
 
 inline std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(folder), {});

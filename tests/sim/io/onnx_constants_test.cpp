@@ -9,7 +9,7 @@ class OnnxConstants : public Onnx {
   std::vector<double> folded(const std::string& constants, const std::string& nodes) {
     const Workload workload = load("(float[1,2] x, float16[1] h) => (float[] y) <" + constants +
                                    "> { " + nodes + " w = Cast<to = 1>(c) y = MatMul(x, w) }");
-    return workload.layers[0].weight ? values(workload.layers[0].weight) : std::vector<double>();
+    return operand(workload, 0, 1);
   }
 
   struct Case {

@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/golden/evaluate.h"
 #include "sim/io/tensor/npy.h"
 #include "sim/io/tensor/npz.h"
 #include "tests/sim/io/onnx_fixture.h"
@@ -20,19 +19,11 @@ using testing::Pointwise;
 
 // Also holds each operator's parts to its definition.
 std::map<std::string, Numbers> outputs_of(const Workload& workload) {
-  const Graph& graph = workload.graph;
-  std::map<std::string, Numbers> outputs;
-  const auto source = [&](NodeId id) {
-    if (const auto* input = graph[id].as<node::Input>()) return input->numbers();
-    return std::get<node::Constant>(graph[id].kind).numbers();
-  };
-  const auto keep = [&](NodeId id, const Numbers& numbers) {
-    for (const GraphOutput& output : graph.outputs) {
-      if (output.node == id) outputs[output.name] = numbers;
-    }
-  };
   EXPECT_THAT(unmodelled_ops(workload), IsEmpty());
-  EXPECT_EQ(evaluate_graph(workload, source, keep, true), std::nullopt);
+  std::map<std::string, Numbers> outputs;
+  for (std::size_t i = 0; const Numbers& numbers : evaluated(workload)) {
+    outputs[workload.graph.outputs[i++].name] = numbers;
+  }
   return outputs;
 }
 

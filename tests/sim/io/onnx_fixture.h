@@ -2,6 +2,7 @@
 
 #include "sim/io/workload_file.h"
 #include "tests/sim/io/files.h"
+#include "tests/sim/io/onnx_evaluation.h"
 #include "tests/sim/io/onnx_model.h"
 
 namespace systole {
@@ -10,10 +11,6 @@ inline std::vector<std::string> unmodelled_ops(const Workload& workload) {
   std::vector<std::string> ops;
   for (const Unmodelled& node : workload.unmodelled) ops.push_back(node.op);
   return ops;
-}
-
-inline std::vector<double> values(const TensorSource& source) {
-  return source(Format::fp32).value_or(Tensor()).values();
 }
 
 class Onnx : public WithFiles {

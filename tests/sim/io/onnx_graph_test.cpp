@@ -38,7 +38,7 @@ TEST_F(Onnx, FunctionsTakeTheirCallsAttributesOrTheirDefaults) {
   };
   EXPECT_THAT(outputs(), testing::Each("1x1x5x5"));
   EXPECT_THAT(layer_names(load(model)), ElementsAre("a/a/y", "b/a/y", "t/y", "y"));
-  EXPECT_TRUE(load(model).layers[1].relu);
+  EXPECT_EQ(count_of<node::Pointwise>(load(model)), 2);
 
   onnx::AttributeProto fallback;
   ASSERT_TRUE(onnx::OnnxParser::Parse(fallback, "by = [1, 3]").IsOK());
@@ -100,10 +100,10 @@ TEST_F(Onnx, NodesMoveOnlyToFollowWhatTheyRead) {
 
 TEST_F(Onnx, SortsALongChainThatRunsBackwards) {
   constexpr int kLength = 100'000;
-  std::string nodes = "t = Abs(t0) ";
+  std::string nodes = "t = Relu(t0) ";
   for (int i = 0; i < kLength; ++i) nodes += fmt::format("t{} = Identity(t{}) ", i, i + 1);
-  EXPECT_EQ(load(before_conv("", nodes + fmt::format("t{} = Abs(x)", kLength))).unmodelled.size(),
-            2);
+  nodes += fmt::format("t{} = Relu(x)", kLength);
+  EXPECT_EQ(count_of<node::Pointwise>(load(before_conv("", nodes))), 2);
 }
 
 }  // namespace

@@ -49,12 +49,6 @@ void expect_close(const Value& made, const Value& expected) {
   }
 }
 
-// Those of a newer ONNX can be tried by naming its folder `backend/test/data`.
-fs::path cases_folder() {
-  const char* other = std::getenv("SYSTOLE_ONNX_TEST_DATA");
-  return other != nullptr ? other : onnx_test_data();
-}
-
 bool is_defined(const Graph& graph) {
   static const Rules kRules = all_definitions(), kShapesOnly = sizing_rules();
   return std::ranges::all_of(graph.nodes, [](const Node& node) {
@@ -72,7 +66,7 @@ bool holds_numbers(const std::vector<Declaration>& tensors) {
 TEST(OnnxRules, GiveTheNumbersOfOnnxsOwnCases) {
   int checked = 0;
   for (const char* family : {"node", "pytorch-converted", "pytorch-operator"}) {
-    for (const fs::path& folder : entries_of(cases_folder() / family)) {
+    for (const fs::path& folder : entries_of(onnx_test_data() / family)) {
       const std::string name = folder.filename();
       SCOPED_TRACE(name);
       // ONNX 1.12 stores the tensors of its bfloat16 cases as integers.

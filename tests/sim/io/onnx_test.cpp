@@ -45,19 +45,10 @@ TEST_F(Onnx, ExportedModelsGiveTheirLayers) {
       EXPECT_EQ(layer.weight_layout.shape, shape_of(each["weight_shape"]));
       EXPECT_EQ(layer.output_layout.shape, shape_of(each["output_shape"]));
       EXPECT_EQ(layer.conv.useful_macs(), each["useful_macs"].get<Int>());
-      EXPECT_EQ(layer.weight != nullptr, layer.op != "matmul");
+      EXPECT_EQ(operand(workload, i, 1).empty(), layer.op == "matmul");
     }
     EXPECT_THAT(workload.notices, IsEmpty());
   }
-}
-
-TEST_F(Onnx, ListsTheNodesThatWorkAndNoOthers) {
-  const auto ops = [](const std::string& name) {
-    return unmodelled_ops(load_workload(test_data("onnx/" + name + "/model.onnx")));
-  };
-  EXPECT_THAT(ops("dcgan_legacy"), ElementsAre("Tanh"));
-  EXPECT_EQ(ops("resnet_generator_legacy"), ops("resnet_generator_dynamo"));
-  EXPECT_EQ(ops("qdq_legacy").size(), 10);  // those of the activations, not of the weights
 }
 
 // Every shape that a rule gives for ONNX's own cases is the stored one, and so is every number.
@@ -67,7 +58,7 @@ TEST_F(Onnx, RulesAgreeWithOnnxsOwnCases) {
   for (const auto& folder : entries_of(onnx_test_data() / "node")) {
     SCOPED_TRACE(folder.filename());
     if (folder.string().find("castlike") != std::string::npos) continue;  // declare wrong shapes
-    Graph graph = read_model(folder / "model.onnx");
+    auto graph = read_model(folder / "model.onnx");
     const std::vector<Declaration> outputs = std::exchange(graph.outputs, {});
     const auto untyped = [](const Declaration& each) { return !each.axes; };
     if (std::ranges::any_of(graph.inputs, untyped) || std::ranges::any_of(outputs, untyped))
@@ -80,7 +71,7 @@ TEST_F(Onnx, RulesAgreeWithOnnxsOwnCases) {
       options.inputs[graph.inputs[i].name] = data("input", i);
     std::vector<std::string> notices;
     Tensors tensors(graph, options, notices);
-    for (const Node& node : graph.nodes) tensors.infer(node);
+    for (const auto& node : graph.nodes) tensors.infer(node);
 
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       const std::optional<Value>& found = tensors.at(outputs[i].name).value;
@@ -207,34 +198,10 @@ TEST_F(Onnx, OpenAxesNeedAnInputShape) {
   EXPECT_EQ(load(shared_batch).layers[0].conv.useful_macs(), 2);
 
   write_npy(path("x.npy"), Tensor(Format::fp32, {1, 1, 2}, {{0.5, 3}}));
-  const Layer given = load(graph("N,1,W"), {{}, {{"x", path("x.npy")}}}).layers[0];
-  EXPECT_THAT(values(given.input), ElementsAre(0.5, 3));
-  EXPECT_THAT(refusal([&] { given.input(Format::int8); }),
-              HasSubstr("tensor 'x': element 0 is 0.5"));
-}
-
-TEST_F(Onnx, JoinsOnlyWhatTheLayerCanDo) {
-  const auto after_conv = [&](const std::string& nodes) {
-    return load(
-        "(float[1,2,3] x) => (float[] y) <float[2,2,1] w = {1, 2, 3, 4}, float zero = {0}, "
-        "float six = {6}, float[2] scale = {2, 6}, float[2] shift = {1, 0}, "
-        "float[2] mean = {5, 1}, float[2] var = {4, 9}> { t = ConvTranspose(x, w) " +
-        nodes + "}");
-  };
-  const std::string normalize = " = BatchNormalization<epsilon = 0.0>(t, scale, shift, mean, var) ";
-  const Workload joined = after_conv("n" + normalize + "r = Relu(n) y = Clip(r, zero, six)");
-  EXPECT_THAT(joined.unmodelled, IsEmpty());
-  EXPECT_THAT(values(joined.layers[0].weight), ElementsAre(1, 4, 3, 8));
-  EXPECT_THAT(values(joined.layers[0].bias), ElementsAre(-4, -2));
-  EXPECT_EQ(std::pair(joined.layers[0].relu, joined.layers[0].clip), std::pair(true, 6.0));
-
-  const Workload shared = after_conv("r = Relu(t) y = Add(r, t)");
-  EXPECT_THAT(unmodelled_ops(shared), ElementsAre("Relu", "Add"));
-  EXPECT_FALSE(shared.layers[0].relu);
-  EXPECT_FALSE(after_conv("t = Abs(x) y = Relu(t)").layers[0].relu);
-  EXPECT_THAT(unmodelled_ops(after_conv("y = Clip(t, , six)")), ElementsAre("Clip"));
-  EXPECT_THAT(unmodelled_ops(after_conv("r = Relu(t) y" + replaced(normalize, "(t", "(r"))),
-              ElementsAre("BatchNormalization"));
+  const Workload given = load(graph("N,1,W"), {{}, {{"x", path("x.npy")}}});
+  EXPECT_THAT(operand(given, 0, 0), ElementsAre(0.5, 3));
+  EXPECT_TRUE(given.has_given_inputs);
+  EXPECT_FALSE(load(graph("N,1,8")).has_given_inputs);
 }
 
 TEST_F(Onnx, FindsWeightsWhereverTheyAre) {
@@ -244,29 +211,17 @@ TEST_F(Onnx, FindsWeightsWhereverTheyAre) {
         "int8[2] z = {1, 0}> { " +
         nodes + " y = MatMul(x, w) }");
   };
-  const Layer quantized =
-      load(weight("d = DequantizeLinear<axis = 0>(q, s, z) w = Identity(d)")).layers[0];
-  EXPECT_THAT(values(quantized.weight), ElementsAre(0.5, 1.5, 1.5, 2));
-  EXPECT_FALSE(quantized.weight(Format::int8));
+  const Workload quantized =
+      load(weight("d = DequantizeLinear<axis = 0>(q, s, z) w = Identity(d)"));
+  EXPECT_THAT(operand(quantized, 0, 1), ElementsAre(0.5, 1.5, 1.5, 2));
 
   onnx::ModelProto model =
       weight("c = Constant<value = int32[1,2] {15872, 49152}>() w = Transpose(c)");
   model.mutable_graph()->mutable_node(0)->mutable_attribute(0)->mutable_t()->set_data_type(
       onnx::TensorProto::FLOAT16);
-  EXPECT_THAT(values(load(model).layers[0].weight), ElementsAre(1.5, -2));
-  EXPECT_THAT(load(weight("w = Tanh(q)")).notices, ElementsAre(HasSubstr("so they are generated")));
-}
-
-TEST_F(Onnx, IntegerFormsGiveTheirShapes) {
-  for (const char* name : {"basic_convinteger", "convinteger_with_padding", "matmulinteger",
-                           "qlinearconv", "qlinearmatmul_2D", "qlinearmatmul_3D"}) {
-    const auto folder = onnx_test_data() / "node" / (std::string("test_") + name);
-    const Layer layer = load_workload(folder / "model.onnx").layers.at(0);
-    EXPECT_EQ(layer.output_layout.shape,
-              checked_shape(
-                  onnx_import::read_tensor_proto(folder / "test_data_set_0/output_0.pb").shape()));
-    EXPECT_FALSE(layer.conv.bias);
-  }
+  EXPECT_THAT(operand(load(model), 0, 1), ElementsAre(1.5, -2));
+  EXPECT_THAT(load(weight("w = EyeLike(q)")).notices,
+              ElementsAre(HasSubstr("so they are generated")));
 }
 
 TEST_F(Onnx, ExternalDataStaysInTheModelsFolder) {
@@ -281,7 +236,7 @@ TEST_F(Onnx, ExternalDataStaysInTheModelsFolder) {
     move_out(model, 0, {{"location", location}});
     return load(model);
   };
-  EXPECT_THAT(values(with_location("sub/inside.bin").layers[0].weight), ElementsAre(2));
+  EXPECT_THAT(operand(with_location("sub/inside.bin"), 0, 1), ElementsAre(2));
   const std::string outside = "is not inside the model's folder";
   expect_refusals({{"../outside.bin", outside},
                    {"sub/../../outside.bin", outside},
@@ -297,7 +252,7 @@ TEST_F(Onnx, AnExternalLengthOfZeroIsTheTensorsOwn) {
   onnx::ModelProto model = onnx_model(before_conv(", float[0] none = {1}", "t = Identity(x)"));
   move_out(model, 0, {{"location", "w.bin"}, {"offset", "4"}, {"length", "0"}});
   move_out(model, 1, {{"location", "w.bin"}, {"offset", "4096"}, {"length", "0"}});
-  EXPECT_THAT(values(load(model).layers[0].weight), ElementsAre(3));
+  EXPECT_THAT(operand(load(model), 0, 1), ElementsAre(3));
 }
 
 TEST_F(Onnx, AModelWithoutWeightsHasTheSameLayersAndOneNotice) {
@@ -311,7 +266,7 @@ TEST_F(Onnx, AModelWithoutWeightsHasTheSameLayersAndOneNotice) {
     for (const int index : {0, 1, 3}) move_out(model, index, keys);
     const Workload workload = load(model);
     ASSERT_EQ(workload.layers.size(), 2);
-    EXPECT_TRUE(workload.layers[0].relu && !workload.layers[0].weight);
+    EXPECT_THAT(operand(workload, 0, 1), IsEmpty());
     EXPECT_THAT(workload.unmodelled, IsEmpty());
     EXPECT_THAT(workload.notices, ElementsAre(HasSubstr(std::string("tensor 'w', ") + cause)));
 
@@ -322,18 +277,34 @@ TEST_F(Onnx, AModelWithoutWeightsHasTheSameLayersAndOneNotice) {
   EXPECT_THAT(refusal([&] { load(whole); }), HasSubstr("its bias does not have one value"));
 }
 
-TEST_F(Onnx, AnAbsentNormalizationOrShapeLeavesAGap) {
-  write_npy(path("x.npy"), Tensor(Format::fp32, {1, 1, 10, 10}));
-  const auto last_gap = [&](const std::string& node, int absent) {
-    onnx::ModelProto model =
-        onnx_model(before_conv(", float[1] p = {1}, int64[4] s = {1, 1, 4, 25}, float[1,1,4,25] u",
-                               "c = Conv(x, w) u = " + node + " t = Identity(u)"));
-    move_out(model, absent, {});
-    return load(model, {{}, {{"x", path("x.npy")}}}).layers.back().gap;
+TEST_F(Onnx, AModelWithoutWeightsHasTheSameGraph) {
+  const auto outline = [](const Workload& workload) {
+    std::vector<std::tuple<std::size_t, std::vector<NodeId>, Int, bool>> nodes;
+    for (const Node& each : workload.graph.nodes) {
+      nodes.emplace_back(each.kind.index(), each.arguments, each.size, each.whole.has_value());
+    }
+    return nodes;
   };
-  EXPECT_THAT(last_gap("BatchNormalization(c, p, p, p, p)", 1), HasSubstr("'p', which has no"));
-  EXPECT_THAT(last_gap("Reshape(c, s)", 2), HasSubstr("'s', which has no"));
-  EXPECT_EQ(last_gap("Reshape(c, s)", 1), "");
+  for (const auto& folder : entries_of(test_data("models"))) {
+    onnx::ModelProto model;
+    ASSERT_TRUE(model.ParseFromString(read_text_file(folder / "model.onnx")));
+    const Workload whole = load(model);
+    for (onnx::TensorProto& tensor : *model.mutable_graph()->mutable_initializer()) {
+      if (tensor.raw_data().size() > 40) tensor.clear_raw_data();
+    }
+    const Workload bare = load(model);
+    EXPECT_THAT(bare.notices, ElementsAre(HasSubstr("comes without"))) << folder;
+    EXPECT_TRUE(outline(bare) == outline(whole)) << folder;
+  }
+}
+
+TEST_F(Onnx, AShapeThatIsOnlyStoredLeavesItsReshapeUnknown) {
+  onnx::ModelProto model = onnx_model(
+      before_conv(", int64[4] s = {1, 1, 4, 25}, float[1,1,4,25] t", "t = Reshape(x, s)"));
+  move_out(model, 1, {});
+  const Workload workload = load(model);
+  EXPECT_THAT(unmodelled_ops(workload), ElementsAre("Reshape"));
+  EXPECT_THAT(workload.notices, ElementsAre(HasSubstr("'s', which has no data")));
 }
 
 TEST_F(Onnx, NamesAFormatThatIsNotRead) {
@@ -355,8 +326,8 @@ TEST_F(Onnx, RefusesWithTheNodeAndTheCause) {
        {before_conv("", "t = Conv<strides = [0, 1]>(x, w)"), "'strides' must have 2 values"},
        {before_conv("", "t = Relu(u)"), "nothing gives the tensor 'u'"},
        {before_conv(", float[3] b = {1}", "t = Relu(x)"), "tensor 'b': its data does not match"},
-       {"(float[2] x) => (float[] y) { y = Identity(x) }", "has no convolution"},
-       {"(float[2] x) => (float[] y) { y = my.Conv(x) }", "becomes a layer, only such as my.Conv"}},
+       {"(float[N] x) => (float[] y) { y = Identity(x) }", "as in --input-shape x=1"},
+       {"(float[2] x) => (float[] y) { y = my.Conv(x) }", "can run, only such as my.Conv"}},
       [&](const std::string& graph) { load(graph); });
 
   const std::string bytes = onnx_model(before_conv("", "t = Relu(x)")).SerializeAsString();

@@ -216,13 +216,13 @@ TEST_F(OnnxValues, MatMulBroadcastsLikeNumPy) {
 
 TEST_F(OnnxValues, OnnxsOwnCasesGiveTheirStoredOutputs) {
   using namespace onnx_import;
-  const auto is_layer = [](const Node& node) {
+  const auto is_layer = [](const auto& node) {
     return std::ranges::count(name_list("Conv", "ConvTranspose", "Gemm", "MatMul"), node.op) > 0;
   };
   int count = 0;
   for (const char* family : {"node", "pytorch-converted", "pytorch-operator"}) {
     for (const fs::path& folder : entries_of(onnx_test_data() / family)) {
-      const Graph graph = read_model(folder / "model.onnx");
+      const auto graph = read_model(folder / "model.onnx");
       if (std::ranges::none_of(graph.nodes, is_layer)) continue;
       ImportOptions options;
       for (int i = 0; const Declaration& input : graph.inputs) {

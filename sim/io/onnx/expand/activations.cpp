@@ -17,9 +17,9 @@ Term elu(const Term& x, double alpha, double rate) {
   return maximum(x, 0) + (exp(minimum(x, 0) * rate) - 1) * alpha;
 }
 
-Term leaky(const Term& x, const Term& slope) {
-  const bool gentle = slope.only() >= 0 && slope.only() <= 1;
-  return gentle ? maximum(x, x * slope) : select(less(x, 0), x * slope, x);
+Term sloped(const Term& x, const Term& slope) { return select(less(x, 0), x * slope, x); }
+Term leaky(const Term& x, double slope) {
+  return slope > 0 && slope <= 1 ? maximum(x, x * slope) : sloped(x, slope);
 }
 
 Term hard_sigmoid(const Term& x, double alpha, double beta) {
@@ -43,7 +43,7 @@ Results gelu(const Use& use) {
 Results prelu(const Use& use) {
   const Term x = use.term(0), slope = use.term(1);
   const bool by_channel = use.node.opset < 7 && slope.rank() == 1;
-  return leaky(x, by_channel ? with_axes_behind(slope, x.rank() - 1) : slope);
+  return sloped(x, by_channel ? with_axes_behind(slope, x.rank() - 1) : slope);
 }
 
 Results clip(const Use& use) {

@@ -24,8 +24,7 @@ class Pool {
   }
 
   Term over(Function function, const Term& x, const Term& fill) const {
-    const Term taps = windows(x, axes_, outputs_, fill);
-    return reduce_runs(function, taps, {taps.shape().begin(), taps.shape().end() - 1});
+    return over_last_axis(function, windows(x, axes_, outputs_, fill));
   }
 
   // The number of cells in each window. What `ceil_mode` adds to the padding never counts.

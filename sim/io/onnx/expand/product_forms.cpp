@@ -7,31 +7,16 @@ namespace systole::expand {
 namespace {
 
 using onnx_import::dims_of;
-using onnx_import::to_channels_first;
-using onnx_import::to_channels_last;
-
-// The machine has its channels last, so nothing moves.
-Layout with_channels_last(const Layout& layout) {
-  return {
-      checked_shape(to_channels_last(dims_of(layout.shape))), {element_count(layout.shape)}, {0}};
-}
 
 // Sums of a plain convolution with ones, whose padding is still zeros.
 struct WindowSums {
   Convolution conv;
   std::vector<ConvAxis> axes;
-  Dims shape;  // of the result, with its channels first
-  bool channels_last;
+  Dims shape;  // of the result
 
-  Int rank() const { return std::ssize(shape); }
   Dims outputs() const { return {shape.begin() + 2, shape.end()}; }
-  Term as_result(const Term& x) const {
-    return channels_last ? permuted(x, to_channels_last(axes_between(0, rank()))) : x;
-  }
 
-  Term of_input(const Term& given) const {
-    const Term x =
-        channels_last ? permuted(given, to_channels_first(axes_between(0, rank()))) : given;
+  Term of_input(const Term& x) const {
     Dims split = x.shape(), filters = shape;
     split[1] = conv.groups;
     Dims grouped = split;
@@ -41,11 +26,11 @@ struct WindowSums {
     filters.insert(filters.begin() + 2, 1);
     const Term each_group = reduce_runs(Function::add, taps, filters);
     filters[2] = conv.filters;
-    return as_result(expanded(each_group, filters).reshaped(shape));
+    return expanded(each_group, filters).reshaped(shape);
   }
 
   Term of_weight(const Term& w) const {
-    Dims each_tap(rank() + 1, 1), cells(2, 1);
+    Dims each_tap(shape.size() + 1, 1), cells(2, 1);
     each_tap[1] = shape[1];
     each_tap.back() = conv.taps();
     Term taps = sum(w, {1}).reshaped(each_tap);
@@ -53,8 +38,7 @@ struct WindowSums {
       for (const ConvAxis& axis : axes) cells.push_back(axis.input);
       taps = taps * windows(expanded(1, cells), axes, outputs(), 0);
     }
-    return as_result(
-        reduce_runs(Function::add, taps, {taps.shape().begin(), taps.shape().end() - 1}));
+    return over_last_axis(Function::add, taps);
   }
 };
 
@@ -89,8 +73,7 @@ void require_same_depth(Int k, Int weight_k) {
 }  // namespace
 
 ProductForm convolution_form(const Use& use, const Dims& weight, bool transposed) {
-  const bool channels_last = use.channels_last();
-  const Dims input = channels_last ? to_channels_first(use.shape(0, 3)) : use.shape(0, 3);
+  const Dims& input = use.shape(0, 3);
   const Dims kernel(weight.begin() + 2, weight.end());
   const Int rank = std::ssize(kernel);
   require(rank <= 3, "convolutions with over 3 spatial axes are not modelled");
@@ -110,14 +93,10 @@ ProductForm convolution_form(const Use& use, const Dims& weight, bool transposed
     throw InputError("its weights {} do not suit {} input channels in {} groups",
                      to_string(checked_shape(weight)), input[1], conv.groups);
   }
-  const WindowSums sums{conv, axes, dims_of(layer.output_layout.shape), channels_last};
-  if (channels_last) {
-    layer.input_layout = with_channels_last(layer.input_layout);
-    layer.output_layout = with_channels_last(layer.output_layout);
-  }
+  const WindowSums sums{conv, axes, dims_of(layer.output_layout.shape)};
   Dims filters(rank + 2, 1);
-  filters[channels_last ? rank + 1 : 1] = conv.groups * conv.filters;
-  ProductForm form{layer, use.shape(0), dims_of(layer.output_layout.shape), filters};
+  filters[1] = conv.groups * conv.filters;
+  ProductForm form{layer, input, sums.shape, filters};
   form.input.aligned = [](const Term&) { return std::nullopt; };
   form.weight.aligned = [=](const Term& scales) { return filter_scales(conv, scales, filters); };
   if (!transposed) {

@@ -9,10 +9,21 @@ namespace {
 struct Stretch {
   Int axis, input, output;
   double scale;
+  double from = 0, to = 1;  // the part of the input that a crop keeps
 };
 
 // Upsample, and Resize in opset 10, have scales as their second input and no choice of coordinates.
 bool is_old(const Use& use) { return use.node.op == "Upsample" || use.node.opset < 11; }
+
+constexpr std::string_view kCrop = "tf_crop_and_resize";
+
+std::string coordinate_mode(const Use& use) {
+  return is_old(use)
+             ? "asymmetric"
+             : use.choice("coordinate_transformation_mode",
+                          "half_pixel half_pixel_symmetric pytorch_half_pixel align_corners "
+                          "asymmetric tf_half_pixel_for_nn tf_crop_and_resize");
+}
 
 Numbers scales_of(const Use& use) {
   if (use.find("height_scale") != nullptr) {
@@ -49,7 +60,17 @@ std::vector<Stretch> stretches_of(const Use& use) {
       each.output = onnx_import::to_extent(std::round(each.scale * each.input));
     }
   }
-  std::erase_if(all, [](const Stretch& each) { return each.scale == 1; });
+  if (coordinate_mode(use) == kCrop) {
+    if (!sized) throw Refusal("runtimes disagree on the size of a crop that is scaled");
+    const Numbers region = use.parameter(1);
+    require(region.size() == 2 * all.size(), "its roi needs a start and an end for each axis");
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      all[i].from = region[i];
+      all[i].to = region[all.size() + i];
+    }
+  }
+  std::erase_if(
+      all, [](const Stretch& each) { return each.scale == 1 && each.from == 0 && each.to == 1; });
   for (const Stretch& each : all) {
     require(each.output > 0, "it leaves nothing of an axis");
     require_listable(each.output);
@@ -57,22 +78,18 @@ std::vector<Stretch> stretches_of(const Use& use) {
   return all;
 }
 
-std::string coordinate_mode(const Use& use) {
-  return is_old(use) ? "asymmetric"
-                     : use.choice("coordinate_transformation_mode",
-                                  "half_pixel half_pixel_symmetric pytorch_half_pixel "
-                                  "align_corners asymmetric tf_half_pixel_for_nn");
-}
-
 // Where a cell of the output lies in the input.
 template <typename Real>
-Real coordinate(const std::string& mode, const Stretch& stretch, Real cell) {
+Real coordinate(std::string_view mode, const Stretch& stretch, Real cell) {
   const Real scale = stretch.scale, input = stretch.input, half = 0.5;
-  // A length that the scale gives is not rounded here, and one that was given is exact.
-  const Real length =
-      std::abs(scale * input - stretch.output) < 1e-3 ? stretch.output : scale * input;
+  const Real length = stretch.scale * stretch.input;  // before it is rounded
   if (mode == "asymmetric") return cell / scale;
   if (mode == "align_corners") return stretch.output == 1 ? 0 : cell * (input - 1) / (length - 1);
+  if (mode == kCrop) {
+    const Real from = stretch.from, to = stretch.to;
+    if (stretch.output == 1) return half * (from + to) * (input - 1);
+    return from * (input - 1) + cell * (to - from) * (input - 1) / (stretch.output - 1);
+  }
   if (mode == "tf_half_pixel_for_nn") return (cell + half) / scale;
   if (mode == "pytorch_half_pixel" && stretch.output == 1) return 0;
   const Real shift = mode == "half_pixel_symmetric" ? input / 2 * (1 - stretch.output / length) : 0;
@@ -158,18 +175,33 @@ Term interpolated(const Term& x, const Stretch& stretch, const Taps& taps) {
   return assembled(shape, parts, places);
 }
 
-bool is_nearest(const Use& use) { return use.text("mode", "nearest") == "nearest"; }
+// A crop may reach past the input.
+Term extrapolated(const Use& use, const Term& x, const Stretch& stretch) {
+  Numbers inside(stretch.output);
+  for (Int i = 0; i < stretch.output; ++i) {
+    const auto at = coordinate<double>(kCrop, stretch, i);
+    inside[i] = at >= 0 && at <= stretch.input - 1 ? 1 : 0;
+  }
+  const Term mask = simplified({{stretch.output}, inside});
+  return select(with_axes_behind(mask, x.rank() - stretch.axis), x,
+                use.number("extrapolation_value", 0));
+}
 
 Results resize(const Use& use) {
-  const bool cubic = use.choice("mode", "nearest linear bilinear cubic") == "cubic";
-  coordinate_mode(use);
+  const std::string mode = use.choice("mode", "nearest linear bilinear cubic");
   std::vector<Stretch> stretches = stretches_of(use);
-  if (is_nearest(use)) return nearest(use, stretches);
   // Shrinking first and growing last makes the passes before the last small.
   std::ranges::stable_sort(stretches, {}, &Stretch::scale);
-  Term x = use.term(0);
-  for (const Stretch& each : stretches) x = interpolated(x, each, taps_of(use, each, cubic));
+  Term x = mode == "nearest" ? nearest(use, stretches) : use.term(0);
+  for (const Stretch& each : stretches) {
+    if (mode != "nearest") x = interpolated(x, each, taps_of(use, each, mode == "cubic"));
+    if (coordinate_mode(use) == kCrop) x = extrapolated(use, x, each);
+  }
   return x;
+}
+
+bool is_nearest(const Use& use) {
+  return use.text("mode", "nearest") == "nearest" && coordinate_mode(use) != kCrop;
 }
 
 }  // namespace

@@ -121,6 +121,10 @@ Term mean(const Term& x, const Dims& axes) {
   return sum(x, axes) / count;
 }
 
+Term over_last_axis(Function function, const Term& x) {
+  return reduce_runs(function, x, {x.shape().begin(), x.shape().end() - 1});
+}
+
 Term windows(const Term& x, const std::vector<ConvAxis>& axes, const Dims& outputs,
              const Term& fill) {
   Dims before(2), after(2);

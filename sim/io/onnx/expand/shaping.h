@@ -29,6 +29,8 @@ inline Term sum(const Term& x, const Dims& axes) { return reduced(Function::add,
 inline Term largest(const Term& x, const Dims& axes) { return reduced(Function::maximum, x, axes); }
 Term mean(const Term& x, const Dims& axes);
 
+Term over_last_axis(Function function, const Term& x);  // which goes
+
 // From [batch, channel, input...] to [batch, channel, output..., tap]. Cells outside are `fill`.
 Term windows(const Term& x, const std::vector<ConvAxis>& axes, const Dims& outputs,
              const Term& fill);

@@ -45,7 +45,37 @@ void check(const TensorSource& source, Int elements) {
   }
 }
 
+void check(const View& view, Int size) {
+  Int least = view.offset, most = view.offset;
+  for (std::size_t axis = 0; axis < view.extents.size(); ++axis) {
+    (view.strides[axis] < 0 ? least : most) += (view.extents[axis] - 1) * view.strides[axis];
+  }
+  require(least >= 0 && most < size);
+}
+
+void check(const Graph& graph) {
+  for (NodeId id = 0; const Node& each : graph.nodes) {
+    require(each.size > 0 && each.owner < std::ssize(graph.operators));
+    for (const NodeId argument : each.arguments) {
+      require(argument < id);
+      const Int size = graph[argument].size;
+      if (each.as<node::Pointwise>()) require(size == 1 || size == each.size);
+      if (each.as<node::Reduce>()) require(size % each.size == 0);
+      if (const auto* moved = each.as<node::Rearrange>()) check(moved->view, size);
+    }
+    if (const auto* joined = each.as<node::Assemble>()) {
+      for (const View& place : joined->places) check(place, each.size);
+    }
+    const auto* constant = each.as<node::Constant>();
+    if (constant && constant->numbers && each.size <= kMostElementsRead) {
+      require(std::ssize(constant->numbers()) == each.size);
+    }
+    ++id;
+  }
+}
+
 void check(const Workload& workload) {
+  check(workload.graph);
   for (const Layer& layer : workload.layers) {
     const Convolution& conv = layer.conv;
     const auto holds = [](const Layout& layout, Int elements) {
