@@ -176,10 +176,10 @@ TEST_F(WorkloadGraph, AnActivationIsAPartOfItsEntry) {
         "hard_sigmoid, beta: 0.1", "hardswish", "gelu, approximate: tanh", "silu", "softplus",
         "softsign", "mish"}) {
     const std::string first = "name: a, op: reduce_max, from: x, axes: [0]";
-    const Workload joined = load(first + ", activation: " + activation);
+    const Workload joined = load(fmt::format("{}, activation: {}", first, activation));
     EXPECT_EQ(joined.graph.operators.size(), 2);
     EXPECT_EQ(joined.graph.operators[1].outputs[0], joined.graph.outputs[0].node);
-    EXPECT_EQ(last_output(joined), last_output(load(first + "; from: a, op: " + activation)))
+    EXPECT_EQ(last_output(joined), last_output(load(fmt::format("{}; from: a, op: {}", first, activation))))
         << activation;
   }
   expect_values({{"op: neg, from: x, activation: relu6", {4, 0, 0, 1, 0, 0, 2, 0}}});
