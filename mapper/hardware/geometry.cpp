@@ -24,6 +24,14 @@ Int bus_width(const DramConfig& dram, Int row_bytes) {
   return floor_power(std::min(2 * std::min(wanted, row_bytes) - 1, row_bytes));
 }
 
+// A lane is as large as tens of PEs, so a small array has few unless it asks for more.
+Int vector_lanes_of(const Hardware& hardware, Int most) {
+  constexpr Int kPesForALane = 16;
+  if (hardware.vector.lanes) return most;
+  return floor_power(
+      std::clamp<Int>(hardware.array.rows * hardware.array.cols / kPesForALane, 1, most));
+}
+
 }  // namespace
 
 Geometry::Geometry(const Hardware& hardware)
@@ -37,7 +45,7 @@ Geometry::Geometry(const Hardware& hardware)
       bus_bytes(bus_width(hardware.dram, row_bytes())),
       output_lanes(
           floor_power(std::min(hardware.vector.lanes.value_or(hardware.array.cols), row_words))),
-      vector_lanes(output_lanes) {}
+      vector_lanes(vector_lanes_of(hardware, output_lanes)) {}
 
 Int dram_period(const Hardware& hardware) {
   return std::lcm(hardware.dram.burst * hardware.dram.bank_groups, Geometry(hardware).bus_bytes);

@@ -206,7 +206,7 @@ Json report_document(const Report& report, LoweringsOf lowerings) {
                                 {"vector_unit", parts.vector_unit_mm2}};
   json["total"] = total_json(results, lowerings != LoweringsOf::none);
   json["unmodelled"] = Json::array();
-  for (const auto& [name, op] : results.unmodelled) {
+  for (const auto& [name, op, elements] : results.unmodelled) {
     json["unmodelled"].push_back({{"name", name}, {"op", op}});
   }
   if (results.has_values()) add_values(json, results.generated);

@@ -52,6 +52,10 @@ TEST(Area, CountsTheVectorUnitsLanesAndItsCommand) {
   EXPECT_DOUBLE_EQ(area(hardware).vector_unit_mm2, (16 * lane_um2 + command_um2) / 1e6);
   hardware.vector.lanes = 2;
   EXPECT_DOUBLE_EQ(area(hardware).vector_unit_mm2, (2 * lane_um2 + command_um2) / 1e6);
+  hardware.array.rows = hardware.array.cols = 4;
+  EXPECT_DOUBLE_EQ(area(hardware).vector_unit_mm2, (2 * lane_um2 + command_um2) / 1e6);
+  hardware.vector.lanes.reset();
+  EXPECT_DOUBLE_EQ(area(hardware).vector_unit_mm2, (lane_um2 + command_um2) / 1e6);
 }
 
 TEST(Energy, TheVectorUnitPaysForOperationsAccessesAndInstructions) {
