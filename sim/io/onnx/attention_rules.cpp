@@ -1,5 +1,6 @@
 // Attention and RotaryEmbedding.
 
+#include <cfloat>
 #include <numeric>
 
 #include "sim/io/onnx/value_ops.h"
@@ -23,16 +24,18 @@ Value like_input(const Call& call, const Value& heads) {
   return transposed(heads, {0, 2, 1, 3}).reshaped({shape[0], shape[2], times(shape[1], shape[3])});
 }
 
-// What is added to the scores. A mask that is too short hides the keys past its end.
+// What is added to the scores. A mask that is too short hides the keys past its end. As in ONNX
+// Runtime, a flag of false adds a finite number, so that a row of them gives no NaN.
 Value mask_of(const Call& call, const Dims& scores) {
   if (!call.has(3)) return scalar(0);
-  Value mask = elementwise({call[3]}, kDouble,
-                           [chooses = call[3].type() == kBoolean](double x, double, double) {
-                             return !chooses ? x : x != 0 ? 0 : -HUGE_VAL;
-                           });
-  if (Dims rest = mask.shape(); !rest.empty() && rest.back() != 1 && rest.back() < scores[3]) {
+  const bool chooses = call[3].type() == kBoolean;
+  const double hidden = chooses ? -FLT_MAX : -HUGE_VAL;
+  Value mask = elementwise({call[3]}, kDouble, [=](double x, double, double) {
+    return !chooses ? x : x != 0 ? 0 : hidden;
+  });
+  if (Dims rest = mask.shape(); call.node.opset >= 24 && !rest.empty() && rest.back() < scores[3]) {
     rest.back() = scores[3] - rest.back();
-    mask = joined({mask, scalar(-HUGE_VAL).expanded(rest)}, mask.rank() - 1);
+    mask = joined({mask, scalar(hidden).expanded(rest)}, mask.rank() - 1);
   }
   return spread(mask, scores);
 }
@@ -77,7 +80,7 @@ struct Attention {
 
 Values attention(const Call& call) {
   const auto cached = [&](std::size_t input, std::size_t past) {
-    const Value fresh = by_heads(call, input, "kv_num_heads");
+    Value fresh = by_heads(call, input, "kv_num_heads");
     if (!call.has(past)) return fresh;
     require(call[past].rank() == 4, "its past must have 4 axes");
     return joined({call[past], fresh}, 2);

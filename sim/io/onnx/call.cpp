@@ -91,7 +91,7 @@ bool Call::channels_last() const {
 
 std::vector<ConvAxis> Call::windows(const Dims& kernel, bool transposed) const {
   const Int rank = std::ssize(kernel);
-  const Dims input = channels_last() ? to_channels_first(shape(0, 2)) : shape(0);
+  const Dims& input = shape(0);
   require(std::ssize(input) == rank + 2, "its input and its kernel differ in their number of axes");
   const Dims strides = sizes("strides", rank, 1, 1);
   const Dims dilations = sizes("dilations", rank, 1, 1);

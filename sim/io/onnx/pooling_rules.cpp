@@ -39,6 +39,7 @@ std::vector<Sampling> windows(const Call& call, Divisor divisor) {
     for (const Int extent : std::span(shape).subspan(2)) axes.push_back({extent, extent});
   }
   std::vector<Sampling> result;
+  result.reserve(axes.size());
   for (const ConvAxis& axis : axes) {
     result.push_back({2 + std::ssize(result), window_count(axis, call.integer("ceil_mode", 0) != 0),
                       std::bind_front(window, axis, divisor)});

@@ -7,34 +7,67 @@
 namespace systole::onnx_import {
 namespace {
 
-// The cells that one tap joins: each strided cell (an input of a plain convolution, an output of a
-// transposed one) with a dense cell of the other tensor. They come in runs along the last axis.
-struct Meeting {
-  Int dense, strided, count;
-};
+// Adds an m x k matrix times a k x n one to `sums`. Four terms at a time is twice as fast.
+void add_product(double* sums, const double* left, const double* right, Int m, Int k, Int n) {
+  for (Int row = 0; row < m; ++row, sums += n, left += k) {
+    Int i = 0;
+    for (; i + 4 <= k; i += 4) {
+      const double a = left[i], b = left[i + 1], c = left[i + 2], d = left[i + 3];
+      const double* from = right + i * n;
+      for (Int j = 0; j < n; ++j) {
+        sums[j] += (a * from[j] + b * from[n + j]) + (c * from[2 * n + j] + d * from[3 * n + j]);
+      }
+    }
+    for (; i < k; ++i) {
+      for (Int j = 0; j < n; ++j) sums[j] += left[i] * right[i * n + j];
+    }
+  }
+}
 
 struct Sweep {
-  std::vector<ConvAxis> axes;
-  Dims kernel, dense, strided;
+  bool spreads;  // whether the convolution is transposed
+  Int items, groups, channels, filters;
+  Dims kernel, input, output{};
+  std::vector<ConvAxis> axes{};
 
-  std::vector<Meeting> meetings(Int tap) const {
+  // The cells of the input and of the output that one tap joins.
+  std::vector<std::pair<Int, Int>> joined_by(Int tap) const {
     const Dims steps = strides_of(kernel);
-    std::vector<Meeting> all{{0, 0, 1}};
+    std::vector<std::pair<Int, Int>> cells(1);
     for (std::size_t i = 0; i < axes.size(); ++i) {
       const Int shift = tap / steps[i] % kernel[i] * axes[i].dilation - axes[i].pad_before;
-      const auto cells_before = [&](Int bound) {
-        return std::min(ceil_div(std::max<Int>(bound - shift, 0), axes[i].stride), dense[i]);
-      };
-      const Int first = cells_before(0), end = cells_before(strided[i]);
-      const Int stop = i + 1 == axes.size() ? std::min(first + 1, end) : end;
-      for (const Meeting& outer : std::exchange(all, {})) {
-        for (Int at = first; at < stop; ++at) {
-          all.push_back({outer.dense * dense[i] + at,
-                         outer.strided * strided[i] + at * axes[i].stride + shift, end - first});
+      for (const auto& [from, into] : std::exchange(cells, {})) {
+        for (Int at = 0; at < (spreads ? input : output)[i]; ++at) {
+          const Int far = at * axes[i].stride + shift;
+          if (far < 0 || far >= (spreads ? output : input)[i]) continue;
+          cells.emplace_back(from * input[i] + (spreads ? at : far),
+                             into * output[i] + (spreads ? far : at));
         }
       }
     }
-    return all;
+    return cells;
+  }
+
+  // From the input, and weights of [tap][group][filter][channel].
+  Numbers operator()(const std::vector<Numbers>& in) const {
+    const Int inputs = volume(input), outputs = volume(output);
+    Numbers sums(items * groups * filters * outputs);
+    for (Int tap = 0; tap < volume(kernel); ++tap) {
+      const auto cells = joined_by(tap);
+      for (Int block = 0; block < items * groups; ++block) {
+        Numbers columns, terms(filters * cells.size());
+        for (Int c = block * channels; c < (block + 1) * channels; ++c) {
+          for (const auto& cell : cells) columns.push_back(in[0][c * inputs + cell.first]);
+        }
+        const double* weights = in[1].data() + (tap * groups + block % groups) * filters * channels;
+        add_product(terms.data(), weights, columns.data(), filters, channels, std::ssize(cells));
+        auto term = terms.begin();
+        for (Int f = block * filters; f < (block + 1) * filters; ++f) {
+          for (const auto& cell : cells) sums[f * outputs + cell.second] += *term++;
+        }
+      }
+    }
+    return sums;
   }
 };
 
@@ -46,39 +79,17 @@ Value convolved(const Call& call, const Value& input, const Value& weight, Type 
   const Int filters = spreads ? w[1] : w[0] / groups;
   require(x[1] % groups == 0 && w[0] % groups == 0 && channels == (spreads ? w[0] / groups : w[1]),
           "its weights do not suit its input channels");
-  Sweep sweep{{}, {w.begin() + 2, w.end()}, {}, {x.begin() + 2, x.end()}};
+  Sweep sweep{
+      spreads, x[0], groups, channels, filters, {w.begin() + 2, w.end()}, {x.begin() + 2, x.end()}};
   sweep.axes = call.windows(sweep.kernel, spreads);
   for (const ConvAxis& axis : sweep.axes) {
-    sweep.dense.push_back(Convolution{.transposed = spreads}.output(axis));
+    sweep.output.push_back(Convolution{.transposed = spreads}.output(axis));
   }
   Dims shape{x[0], times(groups, filters)};
-  shape.insert(shape.end(), sweep.dense.begin(), sweep.dense.end());
-  const Int inputs = volume(sweep.strided), outputs = checked_count(sweep.dense);
-  if (spreads) std::swap(sweep.dense, sweep.strided);
-
-  return {shape, type, {input, weight}, [=](std::vector<Numbers>& in) {
-            const Int taps = volume(sweep.kernel), stride = sweep.axes.back().stride;
-            const Int into_step = spreads ? stride : 1, from_step = spreads ? 1 : stride;
-            Numbers sums(volume(shape));
-            for (Int tap = 0; tap < taps; ++tap) {
-              const std::vector<Meeting> meetings = sweep.meetings(tap);
-              for (Int pair = 0; pair < shape[0] * shape[1] * channels; ++pair) {
-                const Int plane = pair / channels, c = pair % channels, f = plane % filters;
-                const Int group = plane / filters % groups;
-                const Int row = spreads ? (group * channels + c) * filters + f
-                                        : (group * filters + f) * channels + c;
-                const double factor = in[1][row * taps + tap];
-                const double* source = in[0].data() + (plane / filters * channels + c) * inputs;
-                for (const auto [dense, strided, count] : meetings) {
-                  double* into = &sums[plane * outputs + (spreads ? strided : dense)];
-                  const double* from = source + (spreads ? dense : strided);
-                  for (Int i = 0; i < count; ++i)
-                    into[i * into_step] += factor * from[i * from_step];
-                }
-              }
-            }
-            return sums;
-          }};
+  shape.insert(shape.end(), sweep.output.begin(), sweep.output.end());
+  const Value grouped = weight.reshaped({groups, w[0] / groups, w[1], checked_count(sweep.kernel)});
+  const Value by_tap = transposed(grouped, spreads ? Dims{3, 0, 2, 1} : Dims{3, 0, 1, 2});
+  return {shape, type, {input, by_tap}, sweep};
 }
 
 // With NumPy's broadcasting. A vector is a matrix whose added axis leaves the result again.
@@ -101,11 +112,9 @@ Value multiplied(const Value& left, const Value& right, Type type) {
   if (right.rank() > 1) shape.push_back(n);
   return {shape, type, operands, [=](std::vector<Numbers>& in) {
             Numbers sums(items * m * n);
-            for (Int row = 0; row < items * m; ++row) {
-              for (Int i = 0; i < k; ++i) {
-                const double factor = in[0][row * k + i], *from = &in[1][(row / m * k + i) * n];
-                for (Int j = 0; j < n; ++j) sums[row * n + j] += factor * from[j];
-              }
+            for (Int i = 0; i < items; ++i) {
+              add_product(&sums[i * m * n], in[0].data() + i * m * k, in[1].data() + i * k * n, m,
+                          k, n);
             }
             return sums;
           }};

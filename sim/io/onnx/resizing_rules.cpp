@@ -68,17 +68,18 @@ class Interpolation {
   template <typename Real>
   Real source(const Stretch& axis, Real x) const {
     const Real half = 0.5, scale = axis.scale, input = axis.input, output = axis.output;
-    const Real from = axis.from, to = axis.to, unrounded = axis.scale * axis.input;
+    const Real from = axis.from, to = axis.to, length = axis.scale * axis.input;
     const Real centred = (x + half) / scale - half;
     switch (grid_) {
       case Grid::half_pixel:
         return centred;
       case Grid::symmetric:
-        return input / 2 * (1 - output / unrounded) + centred;
+        return input / 2 * (1 - output / length) + (x + half) / scale - half;
       case Grid::pytorch:
         return axis.output > 1 ? centred : 0;
       case Grid::corners:
-        return axis.output > 1 ? x * (input - 1) / (unrounded - 1) : 0;
+        // Runtimes align with the last cell. ONNX's own cases, which all shrink, do not round.
+        return axis.output > 1 ? x * (input - 1) / ((scale < 1 ? length : output) - 1) : 0;
       case Grid::asymmetric:
         return x / scale;
       case Grid::half_for_nearest:

@@ -165,8 +165,8 @@ Value reduced(const Value& value, const Dims& axes, Type type,
 Value resampled(const Value& value, std::vector<Sampling> axes, const Value& fill, Blend blend) {
   const Dims& input = value.shape();
   // Axes that shrink go first, so that no step is larger than both the source and the result.
-  std::ranges::stable_partition(
-      axes, [&](const Sampling& each) { return each.length <= input[each.axis]; });
+  std::stable_partition(axes.begin(), axes.end(),
+                        [&](const Sampling& each) { return each.length <= input[each.axis]; });
   Dims output = input;
   for (const Sampling& each : axes) output[each.axis] = each.length;
   return {output, value.type(), {value, fill.reshaped({})}, [=](std::vector<Numbers>& in) {

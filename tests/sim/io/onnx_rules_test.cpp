@@ -129,6 +129,20 @@ TEST_F(OnnxRuleExamples, AReversedSequenceStartsAtItsOwnEnd) {
               ElementsAre(10, 4, 0));
 }
 
+// ONNX's reference differs from ONNX Runtime in these two.
+TEST_F(OnnxRuleExamples, AnEnlargementEndsOnTheLastCell) {
+  EXPECT_THAT(result("float[3] x = {0, 3, 6}, float[1] s = {1.5}",
+                     R"(y = Resize<mode = "linear",
+                                   coordinate_transformation_mode = "align_corners">(x, , s))"),
+              ElementsAre(0, 2, 4, 6));
+}
+
+TEST_F(OnnxRuleExamples, AQueryWithoutKeysAttendsToAll) {
+  EXPECT_THAT(result("float[1,1,1,1] q = {1}, float[1,1,2,1] k = {1, 5}, bool[1,2] m = {0, 0}",
+                     "y = Attention(q, k, k, m)"),
+              ElementsAre(3));
+}
+
 TEST_F(OnnxRuleExamples, OperandsThatDisagreeAreRefused) {
   const std::string given =
       "float[1,2,2] x = {1, 2, 3, 4}, float[3] v = {1, 2, 3}, int64[1,1] i = {5}";

@@ -1,3 +1,5 @@
+#include <cfloat>
+
 #include "sim/io/onnx/expand/formulas.h"
 #include "sim/io/onnx/expand/product.h"
 #include "sim/io/onnx/expand/runs.h"
@@ -35,7 +37,7 @@ Term masked(const Use& use, Term scores) {
     Dims before(given.rank()), after(given.rank());
     if (use.node.opset >= 24) after.back() = std::max<Int>(keys - given.shape().back(), 0);
     const Term mask = padded(given, before, after, chooses ? 0 : -HUGE_VAL);
-    scores = chooses ? select(mask, scores, -HUGE_VAL) : scores + mask;
+    scores = chooses ? select(mask, scores, -FLT_MAX) : scores + mask;
   }
   if (use.flag("is_causal")) {
     const double past = use.has(4) ? use.shape(4)[2] : 0;

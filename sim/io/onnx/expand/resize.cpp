@@ -84,7 +84,10 @@ Real coordinate(std::string_view mode, const Stretch& stretch, Real cell) {
   const Real scale = stretch.scale, input = stretch.input, half = 0.5;
   const Real length = stretch.scale * stretch.input;  // before it is rounded
   if (mode == "asymmetric") return cell / scale;
-  if (mode == "align_corners") return stretch.output == 1 ? 0 : cell * (input - 1) / (length - 1);
+  if (mode == "align_corners") {
+    const Real span = scale < 1 ? length : stretch.output;
+    return stretch.output == 1 ? 0 : cell * (input - 1) / (span - 1);
+  }
   if (mode == kCrop) {
     const Real from = stretch.from, to = stretch.to;
     if (stretch.output == 1) return half * (from + to) * (input - 1);
