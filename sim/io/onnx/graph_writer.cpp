@@ -12,7 +12,7 @@ using expand::Argument;
 
 // A file's numbers in the input's own type. Floats are rounded, and integers must fit.
 NumberSource given_numbers(const Value& input) {
-  const NumberSource read = expand::source_of(input);
+  NumberSource read = expand::source_of(input);
   if (!read || !input.type()) return read;
   return [read, type = *input.type()] {
     const Numbers given = read();

@@ -1,5 +1,6 @@
 #include "sim/io/onnx/expand/definition.h"
 
+#include "sim/io/input_file.h"
 #include "sim/io/onnx/call.h"
 #include "sim/io/onnx/expand/term.h"
 
@@ -37,7 +38,7 @@ struct Definition {
       call.inputs[slot.index] = &values[slot.index].emplace(
           slot.value.shape(), unrounded(slot.value.type()), std::move(numbers));
     }
-    const onnx_import::Values results = rule(call);
+    const onnx_import::Values results = at_place(describe(node), [&] { return rule(call); });
     std::vector<Numbers> defined;
     for (const Slot& slot : outputs) {
       const bool known = slot.index < results.size() && results[slot.index].has_numbers();

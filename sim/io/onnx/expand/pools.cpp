@@ -61,7 +61,7 @@ Results max_pool(const Use& use) {
 
 Results average_pool(const Use& use) {
   const Pool pool(use);
-  const Term share = 1 / pool.counts(use.flag("count_include_pad"));
+  const Term share = 1 / maximum(pool.counts(use.flag("count_include_pad")), 1);
   return pool.over(Function::add, use.term(0), 0) * share;
 }
 

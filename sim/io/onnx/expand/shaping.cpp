@@ -110,8 +110,8 @@ Term simplified(const Term& x) {
 Term reduced(Function function, const Term& x, const Dims& axes) {
   Dims shape = x.shape(), order = axes_between(0, x.rank());
   for (const Int axis : axes) shape[axis] = 1;
-  std::ranges::stable_partition(order,
-                                [&](Int axis) { return std::ranges::count(axes, axis) == 0; });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](Int axis) { return std::ranges::count(axes, axis) == 0; });
   return reduce_runs(function, permuted(x, order), shape);
 }
 
