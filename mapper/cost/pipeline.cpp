@@ -13,7 +13,8 @@ StepTotals StepRule::operator()(Int array_cycles, const Traffic& traffic) const 
   DmaCost::Cost& fetch = fetches[size];
   if (fetch.cycles == 0) fetch = dma.fetch(kHeaderBytes + traffic.command_bytes);
   if (dma_shares_banks) add_count(array_cycles, traffic.accesses);
-  return {std::max(array_cycles, count_sum(fetch.cycles, traffic.cycles)),
+  const Int exposed = std::max<Int>(traffic.background - traffic.idle_port, 0);
+  return {std::max(array_cycles, count_sum(fetch.cycles + exposed, traffic.cycles)),
           fetch.dram_bytes + traffic.read_bytes, traffic.write_bytes, fetch.dram_bytes};
 }
 

@@ -4,14 +4,16 @@
 
 #include "mapper/hardware/hardware.h"
 #include "mapper/isa/counters.h"
-#include "mapper/workload/convolution.h"
+#include "mapper/lower/placed_layer.h"
+#include "mapper/lower/vector/vector_pass.h"
 
 namespace systole {
 
-// What no mapping of a layer can beat.
+// What no mapping of a pass can beat.
 class Roofline {
  public:
-  Roofline(const Convolution& conv, const Hardware& hardware);
+  Roofline(const PlacedLayer& layer, const Hardware& hardware);
+  Roofline(const VectorPass& pass, const Hardware& hardware);
 
   Int useful_macs() const { return useful_macs_; }
   Int cycles() const { return std::max(array_cycles_, dram_cycles_); }
@@ -21,8 +23,8 @@ class Roofline {
 
  private:
   const Hardware& hardware_;
-  Int useful_macs_;
-  Int array_cycles_;
+  Int useful_macs_ = 0;
+  Int array_cycles_ = 0;
   Int dram_cycles_;
 };
 

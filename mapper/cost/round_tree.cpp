@@ -7,43 +7,71 @@
 
 namespace systole {
 
+namespace {
+
+// In a Shift, before any operands of the epilogue.
+constexpr int kInput = 0, kWeight = 1, kOutput = 2;
+
+PerAxis<Range> from_zero(const PerAxis<Int>& extents) {
+  return {{{0, extents[0]}, {0, extents[1]}, {0, extents[2]}, {0, extents[3]}}};
+}
+
+}  // namespace
+
 RoundTree::RoundTree(const Schedule& schedule, const Hardware& hardware, Sharing sharing)
     : schedule_(schedule), hardware_(hardware), sharing_(sharing) {
-  const Int width = geometry_.operand_bytes, output_width = bytes_of(hardware.output_format());
-  const Transfer::Dims input = layer_.input_box({}, {}, {}).dims;
-  const Transfer::Dims output = layer_.output_box({}, std::nullopt, {}, {}).dims;
-  const auto along = [&](int dim) {
-    return Shift{input[dim].stride * width, 0, output[dim].stride * output_width};
-  };
-  for (int axis = 0; axis < kAxes; ++axis) per_pixel_[axis] = along(conv_.matmul ? axis + 1 : axis);
-  const Int weight_bytes = conv_.matmul ? width : 0;
-  per_filter_ = {0, weight_bytes, output_width};
-  per_channel_ = {width, conv_.filters * weight_bytes, 0};
-  per_group_ = along(conv_.matmul ? 0 : kAxes);
-  per_group_.weight = conv_.channels * per_channel_.weight;
-
+  find_shifts();
+  if (placed_.epilogue) tree_.first_kernel = kernel_traffic(placed_.epilogue->kernel.instructions);
   if (mapping_.lowering != Lowering::subconv) {
-    root_ = &nest(schedule.series(), 1);
+    tree_.root = &nest(schedule.series(), 1);
     return;
   }
-  Node& all = nodes_.emplace_back();
+  Node& all = tree_.nodes.emplace_back();
   for (const Series& series : schedule.series()) {
     const Series once{series.runs};
     add_sub_kernels(all, nest({&once, 1}, series.repeats), series);
   }
-  root_ = &all;
+  tree_.root = &all;
+}
+
+void RoundTree::find_shifts() {
+  const auto add = [this](const Storage& storage, Format format, Shift& per_run) {
+    const int tensor = tree_.tensors++;
+    const auto stride = [&](int dim) { return storage.strides[dim] * bytes_of(format); };
+    for (int axis = 0; axis < kAxes; ++axis) per_pixel_[axis].bytes[tensor] = stride(placed_.dim_of_axis(axis));
+    per_group_.bytes[tensor] = stride(placed_.group_dim());
+    per_run.bytes[tensor] = stride(kAxes + 1);
+    return tensor;
+  };
+  add(placed_.input, hardware_.array.format, per_channel_);
+  const Int weight_bytes = placed_.packed_weights ? 0 : geometry_.operand_bytes;
+  per_group_.bytes[kWeight] = placed_.weight.strides[0] * weight_bytes;
+  per_channel_.bytes[kWeight] = placed_.weight.strides[kAxes] * weight_bytes;
+  per_filter_.bytes[kWeight] = placed_.weight.strides[kAxes + 1] * weight_bytes;
+  ++tree_.tensors;
+  add(placed_.output, hardware_.output_format(), per_filter_);
+  if (!placed_.epilogue) return;
+  for (int index = 0; const auto& [storage, format, packed] : placed_.epilogue->operands) {
+    if (!packed) operand_tensors_[index] = add(storage, format, per_filter_);
+    ++index;
+  }
 }
 
 // The factors are rough measurements.
 Int RoundTree::work() const {
-  return 20 + 4 * std::ssize(nodes_) + 3 * std::ssize(moves_) + 6 * products_ + addresses_ / 10;
+  return 20 + 4 * std::ssize(tree_.nodes) + 3 * std::ssize(tree_.moves) + 6 * products_ + addresses_ / 10;
 }
 
 bool RoundTree::fits_queues() const {
-  return most_computes_ <= kQueueDepth && 1 + 4 * most_pieces_ <= kQueueDepth;
+  Int for_piece = 4;
+  if (placed_.epilogue) {
+    const Int words = tree_.first_kernel.command_bytes / kMoveBytes;
+    for_piece = std::max(5 + std::ssize(placed_.epilogue->operands), 2 + words);
+  }
+  return most_computes_ <= kQueueDepth && 1 + for_piece * most_pieces_ <= kQueueDepth;
 }
 
-RoundTree::Node& RoundTree::nest(SomeSeries series, Int times) {
+LoopTree::Node& RoundTree::nest(SomeSeries series, Int times) {
   shape_.reader = schedule_.reader(series[0].runs[0].first);
   for (int axis = 0; axis < kAxes; ++axis) {
     pixels_[axis].clear();
@@ -68,7 +96,7 @@ RoundTree::Node& RoundTree::nest(SomeSeries series, Int times) {
     });
   };
 
-  Node& all = nodes_.emplace_back();
+  Node& all = tree_.nodes.emplace_back();
   Shift first;
   for_each_length(conv_.groups, mapping_.tile.groups, [&](Int groups, Int count) {
     shape_.groups = groups;
@@ -85,8 +113,9 @@ RoundTree::Node& RoundTree::nest(SomeSeries series, Int times) {
 void RoundTree::list_pixels(int axis, const TileRun& run, Range tiles) {
   const auto start = [&](Int index) {
     const Range outputs = layer_.axes()[axis].tile(mapping_.tile.cells[axis], index);
-    return Shift{layer_.inputs(axis, shape_.reader, outputs).begin * per_pixel_[axis].input, 0,
-                 outputs.begin * per_pixel_[axis].output};
+    Shift shift = Shift().plus(per_pixel_[axis], outputs.begin);
+    shift.bytes[kInput] = layer_.inputs(axis, shape_.reader, outputs).begin * per_pixel_[axis].bytes[kInput];
+    return shift;
   };
   const Shift first = start(tiles.begin);
   const Shift step = tiles.size() > 1 ? start(tiles.begin + 1).plus(first, -1) : Shift();
@@ -99,14 +128,14 @@ void RoundTree::list_pixels(int axis, const TileRun& run, Range tiles) {
 }
 
 template <typename Body>
-RoundTree::Node& RoundTree::over_tiles(int axis, Int times, const Body& body) {
+LoopTree::Node& RoundTree::over_tiles(int axis, Int times, const Body& body) {
   if (axis == kAxes) return body(times);
   if (const PixelTurns& only = pixels_[axis][0];
       pixels_[axis].size() == 1 && only.count == 1 && only.first == Shift()) {
     shape_.pixels[axis] = only.shape;
     return over_tiles(axis + 1, times, body);
   }
-  Node& all = nodes_.emplace_back();
+  Node& all = tree_.nodes.emplace_back();
   for (const auto& [shape, count, first, step] : pixels_[axis]) {
     shape_.pixels[axis] = shape;
     all.turns.push_back({&over_tiles(axis + 1, times * count, body), count, first, step});
@@ -115,10 +144,10 @@ RoundTree::Node& RoundTree::over_tiles(int axis, Int times, const Body& body) {
 }
 
 template <typename Body>
-RoundTree::Node& RoundTree::over_blocks(SomeSeries series, Int times, const Body& body) {
-  Node& all = nodes_.emplace_back();
+LoopTree::Node& RoundTree::over_blocks(SomeSeries series, Int times, const Body& body) {
+  Node& all = tree_.nodes.emplace_back();
   for (const Series& each : series) {
-    Node& once = each.repeats == 1 ? all : nodes_.emplace_back();
+    Node& once = each.repeats == 1 ? all : tree_.nodes.emplace_back();
     for (const BlockRun& run : each.runs) {
       Block block = run.first;
       block_ = &block;
@@ -137,24 +166,31 @@ RoundTree::Node& RoundTree::over_blocks(SomeSeries series, Int times, const Body
   return all;
 }
 
-// Those of a series differ only in where their outputs start.
+// Those of a series differ only in where their outputs start, and weights that are not packed.
 void RoundTree::add_sub_kernels(Node& all, const Node& once, const Series& series) const {
   const PerAxis<Int> first = layer_.sub_kernel(series.first_sub_kernel);
+  const auto shift_of = [&](const PerAxis<Int>& phases) {
+    Shift shift;
+    for (int axis = 0; axis < kAxes; ++axis) shift = shift.plus(per_pixel_[axis], phases[axis] - first[axis]);
+    shift.bytes[kInput] = 0;
+    if (placed_.packed_weights) return shift;
+    const auto start = [this](const PerAxis<Int>& of) { return layer_.weight_box({}, of, {}, {}).offset; };
+    shift.bytes[kWeight] = (start(phases) - start(first)) * geometry_.operand_bytes;
+    return shift;
+  };
+  Shift step = per_pixel_.back();
+  step.bytes[kInput] = 0;
   const Int row = std::ssize(layer_.axes().back().phases());
   for (Int done = 0; done < series.repeats;) {
     const PerAxis<Int> phases = layer_.sub_kernel(series.first_sub_kernel + done);
-    Shift shift;
-    for (int axis = 0; axis < kAxes; ++axis) {
-      shift.output += (phases[axis] - first[axis]) * per_pixel_[axis].output;
-    }
-    const Int count = std::min(row - phases.back(), series.repeats - done);
-    all.turns.push_back({&once, count, shift, {.output = per_pixel_.back().output}});
+    const Int count = placed_.packed_weights ? std::min(row - phases.back(), series.repeats - done) : 1;
+    all.turns.push_back({&once, count, shift_of(phases), step});
     done += count;
   }
 }
 
 // The rounds over the input channels, with any zeros and bias before them and the store after.
-RoundTree::Node& RoundTree::output_tile(Int times) {
+LoopTree::Node& RoundTree::output_tile(Int times) {
   const Int size = mapping_.tile.channels;
   shape_.channels = size;
   if (size == conv_.channels) {
@@ -162,7 +198,7 @@ RoundTree::Node& RoundTree::output_tile(Int times) {
     open_and_store(only, times);
     return only;
   }
-  Node& all = nodes_.emplace_back();
+  Node& all = tree_.nodes.emplace_back();
   Int done = 0;
   const auto add = [&](Int channels, Int count) {
     shape_.channels = channels;
@@ -175,8 +211,8 @@ RoundTree::Node& RoundTree::output_tile(Int times) {
   return all;
 }
 
-RoundTree::Node& RoundTree::round(Int times) {
-  Node& node = nodes_.emplace_back();
+LoopTree::Node& RoundTree::round(Int times) {
+  Node& node = tree_.nodes.emplace_back();
   ArrayWork work(hardware_.array, geometry_, sharing_);
   const TileLayout input = layouts_.input(shape_);
   for (const Piece& piece : *block_) {
@@ -190,8 +226,8 @@ RoundTree::Node& RoundTree::round(Int times) {
       add_products(work, node, kernel, piece, tiles, kernel.count);
     }
   }
-  node.array_cycles = work.count(counters_, times);
-  add_count(counters_.cycles, node.array_cycles, times);
+  node.array_cycles = work.count(tree_.counters, times);
+  add_count(tree_.counters.cycles, node.array_cycles, times);
   has_conflicts_ |= work.met_conflicts();
   addresses_ += work.listed_addresses();
   most_computes_ = std::max(most_computes_, node.computes);
@@ -231,18 +267,20 @@ void RoundTree::add_move(Node& node, const Transfer& box, Int times) {
   const Format format = box.is_store()               ? hardware_.output_format()
                         : box.region == Region::bias ? Format::int32
                                                      : hardware_.array.format;
-  const Move& move = moves_.emplace_back(move_of(box, format));
-  count_move(move, {}, counters_, times);
-  (box.is_store() ? node.stores : node.loads).push_back(&move);
+  std::optional<int> tensor = box.is_store() ? kOutput : box.region == Region::input ? kInput : kWeight;
+  if (box.packed || box.zeros) tensor.reset();
+  tree_.add_move(node, !box.is_store(), move_of(box, format), tensor, times);
 }
 
-namespace {
-
-PerAxis<Range> from_zero(const PerAxis<Int>& extents) {
-  return {{{0, extents[0]}, {0, extents[1]}, {0, extents[2]}, {0, extents[3]}}};
+void RoundTree::add_epilogue(Node& node, const Transfer& store, const Piece& piece, const TileLayout& tile, Int times) {
+  const auto& [kernel, operands] = *placed_.epilogue;
+  const auto [loads, command] = layer_.epilogue(store, {0, shape_.groups}, piece.kernel, from_zero(tile.extents), piece.filters, 0, geometry_.output_lanes);
+  for (const Transfer& load : loads) {
+    const auto tensor = load.packed ? std::nullopt : std::optional(operand_tensors_[load.operand]);
+    tree_.add_move(node, false, move_of(load, operands[load.operand].format), tensor, times);
+  }
+  tree_.add_vector(node, command, kernel.instructions, times);
 }
-
-}  // namespace
 
 void RoundTree::load_input(Node& node, Int times) {
   const TileLayout tile = layouts_.input(shape_);
@@ -270,7 +308,9 @@ void RoundTree::open_and_store(Node& node, Int times) {
       add_move(node, bias, times);
       box.bias = {0, bias.elements()};
     }
-    add_move(node, layouts_.pitched(box, tile), times);
+    box = layouts_.pitched(box, tile);
+    if (placed_.epilogue && box.elements() > 0) add_epilogue(node, box, piece, tile, times);
+    add_move(node, box, times);
   }
 }
 

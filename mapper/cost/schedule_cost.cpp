@@ -18,28 +18,29 @@ namespace {
 
 class Timer {
  public:
-  Timer(const RoundTree& tree, Int& work_left)
-      : dma_(tree.hardware()),
-        period_(std::lcm(tree.hardware().dram.burst, Geometry(tree.hardware()).bus_bytes)),
-        dram_period_(dram_period(tree.hardware())),
-        rule_{dma_, tree.buffering(), tree.sharing().dma},
+  Timer(const LoopTree& tree, Int& work_left)
+      : dma_(tree.hardware),
+        tensors_(tree.tensors),
+        period_(std::lcm(tree.hardware.dram.burst, Geometry(tree.hardware).bus_bytes)),
+        dram_period_(dram_period(tree.hardware)),
+        rule_{dma_, tree.buffering, tree.dma_shares_banks},
         work_left_(work_left) {}
 
   // `recurs` says that the node may be asked for again.
-  Pipeline time(const RoundTree::Node& node, Shift at, bool recurs) {
+  Pipeline time(const LoopTree::Node& node, Shift at, bool recurs) {
     if ((work_left_ -= 3) < 0) return {};
-    at = {floor_mod(at.input, period_), floor_mod(at.weight, period_),
-          floor_mod(at.output, period_)};
+    for (int i = 0; i < tensors_; ++i) at.bytes[i] = floor_mod(at.bytes[i], period_);
     if (!recurs || node.turns.empty()) return time_anew(node, at, recurs);
-    const Key key{&node, at.input, at.weight, at.output};
+    const std::pair key{&node, at.bytes};
     if (const auto found = nodes_.find(key); found != nodes_.end()) return found->second;
     return nodes_[key] = time_anew(node, at, true);
   }
 
  private:
-  using Key = std::tuple<const void*, Int, Int, Int>;
+  template <typename Key, typename Value>
+  using Memo = std::pmr::unordered_map<Key, Value, boost::hash<Key>>;
 
-  Pipeline time_anew(const RoundTree::Node& node, Shift at, bool recurs) {
+  Pipeline time_anew(const LoopTree::Node& node, Shift at, bool recurs) {
     Pipeline all;
     if (node.turns.empty()) {
       all = Pipeline(node.array_cycles, rule_);
@@ -49,16 +50,22 @@ class Timer {
       const bool again = i + 1 < node.turns.size() && node.turns[i + 1].node == node.turns[i].node;
       all += time(node.turns[i], at, recurs || again);
     }
-    for (const Move* load : node.loads) all.load_first(traffic(*load, at, recurs));
-    for (const Move* store : node.stores) all.store_last(traffic(*store, at, recurs));
+    for (const auto* load : node.loads) {
+      Traffic work = traffic(*load, at, recurs);
+      if (load->move.is_load()) work.idle_port = work.cycles - work.accesses;
+      all.load_first(work);
+    }
+    for (const auto* store : node.stores) all.store_last(traffic(*store, at, recurs));
+    if (node.vector_work) all.store_last(*node.vector_work);
     return all;
   }
 
-  Pipeline time(const RoundTree::Turns& turns, Shift at, bool recurs) {
+  Pipeline time(const LoopTree::Turns& turns, Shift at, bool recurs) {
     const auto& [node, count, first, step] = turns;
     at = at.plus(first);
     if (count == 1) return time(*node, at, recurs);
-    const Int common = std::gcd(std::gcd(period_, step.input), std::gcd(step.weight, step.output));
+    Int common = period_;
+    for (int i = 0; i < tensors_; ++i) common = std::gcd(common, step.bytes[i]);
     const Int cycle = std::min(period_ / common, count);
     Pipeline whole, rest;
     for (Int i = 0; i < cycle && work_left_ >= 0; ++i) {
@@ -69,11 +76,11 @@ class Timer {
     return whole += rest;
   }
 
-  Traffic traffic(const Move& move, Shift at, bool recurs) {
-    const Int shift =
-        std::array{at.input, at.weight, Int{0}, at.output, Int{0}}[static_cast<int>(move.cargo)];
+  Traffic traffic(const LoopTree::ShiftedMove& shifted, const Shift& at, bool recurs) {
+    const auto& [move, tensor] = shifted;
+    const Int shift = tensor ? at.bytes[*tensor] : 0;
     if (!recurs) return traffic(move, shift);
-    const auto [found, is_new] = moves_.try_emplace({&move, shift, 0, 0});
+    const auto [found, is_new] = moves_.try_emplace({&move, shift});
     if (is_new) found->second = traffic(move, shift);
     return found->second;
   }
@@ -86,22 +93,24 @@ class Timer {
   }
 
   DmaCost dma_;
+  int tensors_;
   Int period_, dram_period_;
   StepRule rule_;
   Int& work_left_;
   std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<Key, Pipeline, boost::hash<Key>> nodes_{&memory_};
-  std::pmr::unordered_map<Key, Traffic, boost::hash<Key>> moves_{&memory_};
+  Memo<std::pair<const LoopTree::Node*, decltype(Shift::bytes)>, Pipeline> nodes_{&memory_};
+  Memo<std::pair<const Move*, Int>, Traffic> moves_{&memory_};
 };
 
 }  // namespace
 
-std::optional<Counters> schedule_cost(const RoundTree& tree, Int& work_left) {
+std::optional<Counters> schedule_cost(const LoopTree& tree, Int& work_left) {
   Timer timer(tree, work_left);
-  const Pipeline rounds = timer.time(tree.root(), {}, false);
+  Pipeline rounds = timer.time(*tree.root, {}, false);
   if (work_left < 0) return std::nullopt;
+  rounds.load_first(tree.first_kernel);
   const StepTotals totals = rounds.totals();
-  Counters counters = tree.counters();
+  Counters counters = tree.counters;
   counters.cycles = totals.cycles;
   counters.dram_read_bytes = totals.read_bytes;
   counters.dram_write_bytes = totals.write_bytes;

@@ -64,6 +64,9 @@ struct Program {
   bool constant_weights = true;  // else they are activations, which cannot be packed offline
   Sharing sharing{};  // at least; the machine also takes turns wherever the addresses need it
   std::vector<Operand> operands{};
+  // If so, it is all of one layer, whose tensors lie as Convolution says. Else it is a pass of a
+  // network, and may leave some of its output's region to others.
+  bool stands_alone = true;
   Int input_zero = 0, weight_zero = 0;  // an int8 array takes them off each operand but padding
 
   // Of one of the layer's regions, or of the tensor that a transfer moves.

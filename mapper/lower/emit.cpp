@@ -34,14 +34,25 @@ Range nth_tile(Int index, Int size, Int whole) {
   return {index * size, std::min(whole, (index + 1) * size)};
 }
 
+// The loads run beside an epilogue, but zeros must wait for the store of the sums before them.
+Step queue_of(Round finished, const std::vector<Transfer>& loads) {
+  Step step{std::move(finished.operands), {}, std::move(finished.vectors)};
+  for (VectorCommand& command : step.vectors) command.after = std::ssize(step.transfers);
+  const auto is_beside = [&](const Transfer& load) { return !step.vectors.empty() && !load.zeros; };
+  std::ranges::copy_if(loads, std::back_inserter(step.transfers), is_beside);
+  std::ranges::copy(finished.stores, std::back_inserter(step.transfers));
+  std::ranges::remove_copy_if(loads, std::back_inserter(step.transfers), is_beside);
+  return step;
+}
+
 // Pipelines the rounds: a step stores the last round, loads the next and computes the present one.
 // Single buffering is the same with an empty round after each real one.
 class StepEmitter {
  public:
-  StepEmitter(const Convolution& conv, Mapping mapping, Hardware hardware)
+  StepEmitter(const PlacedLayer& layer, Mapping mapping, Hardware hardware)
       : hardware_(std::move(hardware)),
         mapping_(std::move(mapping)),
-        layer_(conv, mapping_.lowering, mapping_.scatter_axes),
+        layer_(layer, mapping_.lowering, mapping_.scatter_axes),
         schedule_(layer_, mapping_),
         nests_(nests_of(schedule_)),
         emitter_(schedule_, hardware_) {}
@@ -55,11 +66,12 @@ class StepEmitter {
       if (finished() && drained) return false;
       Round coming = finished() || pause_ ? Round{} : emitter_.emit(next_tile());
       pause_ = mapping_.buffering == Buffering::single && !pause_;
-      step.transfers = std::move(last_.stores);
-      step.transfers.insert(step.transfers.end(), coming.loads.begin(), coming.loads.end());
+      step = queue_of(std::move(last_), coming.loads);
+      const auto& epilogue = layer_.placed().epilogue;
+      if (epilogue && !std::exchange(has_kernel_, true)) step.kernel = epilogue->kernel.instructions;
       step.computes = std::move(present_.computes);
       last_ = std::exchange(present_, std::move(coming));
-    } while (step.transfers.empty() && step.computes.empty() && present_.computes.empty());
+    } while (step.transfers.empty() && step.kernel.empty() && step.computes.empty() && present_.computes.empty());
     return true;
   }
 
@@ -102,26 +114,34 @@ class StepEmitter {
   Int rounds_per_block_ = schedule_.rounds() / schedule_.blocks();
   std::size_t nest_ = 0;
   Int round_ = 0;  // within the nest
-  bool pause_ = false;
+  bool pause_ = false, has_kernel_ = false;
   Round last_, present_;
 };
 
 }  // namespace
 
-Program emit(const Convolution& conv, const Mapping& mapping, const Hardware& hardware,
+Program emit(const PlacedLayer& layer, const Mapping& mapping, const Hardware& hardware,
              const Finish& finish) {
-  const BankPlan plan = StepEmitter(conv, mapping, hardware).plan();
-  return {
-      {conv.input_elements(), conv.weight_elements(), conv.bias_elements(), conv.output_elements()},
+  const BankPlan plan = StepEmitter(layer, mapping, hardware).plan();
+  Program program{
+      {layer.input.elements, layer.weight.elements, layer.conv.bias_elements(), layer.output.elements},
       plan.end,
       finish,
       [=]() -> StepReader {
-        return [emitter = std::make_shared<StepEmitter>(conv, mapping, hardware)](Step& step) {
+        return [emitter = std::make_shared<StepEmitter>(layer, mapping, hardware)](Step& step) {
           return emitter->next(step);
         };
       },
-      !conv.matmul,
+      layer.packed_weights,
       plan.sharing};
+  program.stands_alone = layer == PlacedLayer(layer.conv);
+  program.input_zero = layer.input_zero;
+  program.weight_zero = layer.weight_zero;
+  if (!layer.epilogue) return program;
+  for (const auto& [storage, format, packed] : layer.epilogue->operands) {
+    program.operands.push_back({storage.elements, format, packed});
+  }
+  return program;
 }
 
 }  // namespace systole

@@ -2,12 +2,12 @@
 
 #include "mapper/isa/program.h"
 #include "mapper/lower/mapping.h"
-#include "mapper/workload/convolution.h"
+#include "mapper/lower/placed_layer.h"
 
 namespace systole {
 
 // The program of a mapping that suits the layer.
-Program emit(const Convolution& conv, const Mapping& mapping, const Hardware& hardware,
+Program emit(const PlacedLayer& layer, const Mapping& mapping, const Hardware& hardware,
              const Finish& finish);
 
 }  // namespace systole

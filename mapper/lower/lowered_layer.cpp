@@ -5,52 +5,47 @@
 namespace systole {
 namespace {
 
-// Indices first + step * i of a tensor's axis of `whole` elements, for i in a range.
+// Indices first + step * i of a tensor's axis, for i in a range.
 struct Slice {
-  Int whole;
   Range range;
   Int first = 0;
   Int step = 1;
 };
 using Slices = std::array<Slice, 6>;
 
-Transfer box(Region region, const Slices& slices) {
+Transfer box(Region region, const Storage& storage, const Slices& slices) {
   Transfer transfer;
   transfer.region = region;
-  transfer.dims.resize(slices.size());
-  Int stride = 1;
-  for (int i = slices.size() - 1; i >= 0; --i) {
-    const Slice& slice = slices[i];
-    transfer.dims[i] = {slice.range.size(), slice.step * stride};
-    transfer.offset += (slice.first + slice.step * slice.range.begin) * stride;
-    stride *= slice.whole;
+  transfer.offset = storage.offset;
+  for (std::size_t dim = 0; dim < slices.size(); ++dim) {
+    const auto& [range, first, step] = slices[dim];
+    transfer.dims.push_back({range.size(), step * storage.strides[dim]});
+    transfer.offset += (first + step * range.begin) * storage.strides[dim];
   }
   return transfer;
 }
 
-Transfer activation_box(Region region, const Convolution& conv, const PerAxis<Slice>& pixels,
-                        Range groups, Slice channels) {
-  const Slice group{conv.groups, groups};
+Slices activation_slices(const Convolution& conv, const PerAxis<Slice>& pixels, Range groups, Range channels) {
   const auto& [n, d, h, w] = pixels;
-  return box(region, conv.matmul ? Slices{group, n, d, h, w, channels}
-                                 : Slices{n, d, h, w, group, channels});
+  return conv.matmul ? Slices{Slice{groups}, n, d, h, w, Slice{channels}} : Slices{n, d, h, w, Slice{groups}, Slice{channels}};
 }
 
-const Convolution& suited(const Convolution& conv, Lowering lowering) {
+PlacedLayer suited(PlacedLayer placed, Lowering lowering) {
+  const Convolution& conv = placed.conv;
   if (conv.transposed == (lowering == Lowering::direct)) {
     throw InputError("the lowering {} is not for a layer that is {}a transposed convolution",
                      name_of(lowering), conv.transposed ? "" : "not ");
   }
-  return conv;
+  return placed;
 }
 
 }  // namespace
 
-LoweredLayer::LoweredLayer(const Convolution& conv, Lowering lowering, Int scatter_axes)
-    : conv_(suited(conv, lowering)),
+LoweredLayer::LoweredLayer(PlacedLayer placed, Lowering lowering, Int scatter_axes)
+    : placed_(suited(std::move(placed), lowering)),
       lowering_(lowering),
       scatter_axes_(scatter_axes),
-      shape_{ConvAxis{.input = conv.batch}, conv.axes[0], conv.axes[1], conv.axes[2]},
+      shape_{ConvAxis{.input = conv().batch}, conv().axes[0], conv().axes[1], conv().axes[2]},
       axes_{lowered(0), lowered(1), lowered(2), lowered(3)},
       classes_(1) {
   for (int axis = 0; axis < kAxes; ++axis) {
@@ -72,7 +67,7 @@ LoweredLayer::LoweredLayer(const Convolution& conv, Lowering lowering, Int scatt
 
 LoweredAxis LoweredLayer::lowered(int axis) const {
   const bool split = lowering_ == Lowering::scatter && kAxes - axis > scatter_axes_;
-  return {conv_, shape_[axis], split ? Lowering::shared : lowering_};
+  return {conv(), shape_[axis], split ? Lowering::shared : lowering_};
 }
 
 Int LoweredLayer::sub_kernels() const {
@@ -125,50 +120,61 @@ Transfer LoweredLayer::input_box(Range groups, const PerAxis<Range>& inputs, Ran
   PerAxis<Slice> pixels{};
   for (int axis = 0; axis < kAxes; ++axis) {
     const auto [first, step] = axes_[axis].input_view();
-    pixels[axis] = {shape_[axis].input, inputs[axis], first, step};
+    pixels[axis] = {inputs[axis], first, step};
   }
-  return activation_box(Region::input, conv_, pixels, groups, {conv_.channels, channels});
+  return box(Region::input, placed_.input, activation_slices(conv(), pixels, groups, channels));
 }
 
 Transfer LoweredLayer::weight_box(Range groups, const SubKernel& kernel, Range channels,
                                   Range filters) const {
   const auto taps = [&](int axis) -> Slice {
     const Range useful = axes_[axis].taps();
-    if (!kernel) return {shape_[axis].kernel, useful};
+    if (!kernel) return {useful};
     const ComputeAxis& phase = axes_[axis].phases()[(*kernel)[axis]];
-    return {shape_[axis].kernel,
-            {0, phase.taps},
+    return {{0, phase.taps},
             useful.begin + phase.weight.origin,
             phase.weight.per_tap};
   };
-  Transfer transfer =
-      box(Region::weight, {Slice{conv_.groups, groups}, taps(1), taps(2), taps(3),
-                           Slice{conv_.channels, channels}, Slice{conv_.filters, filters}});
-  transfer.packed = !conv_.matmul;
+  Transfer transfer = box(Region::weight, placed_.weight, {Slice{groups}, taps(1), taps(2), taps(3), Slice{channels}, Slice{filters}});
+  transfer.packed = placed_.packed_weights;
   return transfer;
 }
 
 Transfer LoweredLayer::bias_box(Range groups, Range filters) const {
-  if (conv_.matmul) groups = {0, 1};
+  if (conv().matmul) groups = {0, 1};
   Transfer transfer;
   transfer.region = Region::bias;
-  transfer.offset = groups.begin * conv_.filters + filters.begin;
-  transfer.dims = {{groups.size(), conv_.filters}, {filters.size(), 1}};
+  transfer.offset = groups.begin * conv().filters + filters.begin;
+  transfer.dims = {{groups.size(), conv().filters}, {filters.size(), 1}};
   transfer.packed = true;
   return transfer;
 }
 
 Transfer LoweredLayer::output_box(Range groups, const SubKernel& kernel,
                                   const PerAxis<Range>& outputs, Range filters) const {
+  return like_output(Region::output, placed_.output, groups, kernel, outputs, filters);
+}
+
+EpilogueCommands LoweredLayer::epilogue(const Transfer& store, Range groups, const SubKernel& kernel,
+                            const PerAxis<Range>& outputs, Range filters, Int address, Int lanes) const {
+  boost::container::static_vector<Transfer, kMaxLeaves> boxes;
+  for (const Epilogue::Operand& operand : placed_.epilogue->operands) {
+    boxes.push_back(like_output(Region::operand, operand.storage, groups, kernel, outputs, filters));
+  }
+  return epilogue_commands(placed_, store, {boxes.data(), boxes.size()}, address, lanes);
+}
+
+Transfer LoweredLayer::like_output(Region region, const Storage& storage, Range groups, const SubKernel& kernel,
+                       const PerAxis<Range>& outputs, Range filters) const {
   PerAxis<Slice> pixels{};
   for (int axis = 0; axis < kAxes; ++axis) {
-    pixels[axis] = {axes_[axis].outputs(), outputs[axis]};
+    pixels[axis] = {outputs[axis]};
     if (!kernel) continue;
     const ComputeAxis::OutputMap& map = axes_[axis].phases()[(*kernel)[axis]].output;
     pixels[axis].first = map.origin;
     pixels[axis].step = map.per_position;
   }
-  return activation_box(Region::output, conv_, pixels, groups, {conv_.filters, filters});
+  return box(region, storage, activation_slices(conv(), pixels, groups, filters));
 }
 
 }  // namespace systole

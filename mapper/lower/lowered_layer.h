@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "mapper/isa/transfer.h"
+#include "mapper/lower/epilogue.h"
 #include "mapper/lower/lowered_axis.h"
 
 namespace systole {
@@ -23,9 +23,10 @@ class LoweredLayer {
   };
 
   // Throws InputError if the lowering is not one of this kind of layer.
-  LoweredLayer(const Convolution& conv, Lowering lowering, Int scatter_axes = 3);
+  LoweredLayer(PlacedLayer placed, Lowering lowering, Int scatter_axes = 3);
 
-  const Convolution& conv() const { return conv_; }
+  const PlacedLayer& placed() const { return placed_; }
+  const Convolution& conv() const { return placed_.conv; }
   Lowering lowering() const { return lowering_; }
   Int scatter_axes() const { return scatter_axes_; }
   // Whether a round may take different filters from different sub-kernels.
@@ -55,11 +56,16 @@ class LoweredLayer {
   Transfer bias_box(Range groups, Range filters) const;
   Transfer output_box(Range groups, const SubKernel& kernel, const PerAxis<Range>& outputs,
                       Range filters) const;
+  // For a store of that box, which has its address and pitches. Its operands go to `address`.
+  EpilogueCommands epilogue(const Transfer& store, Range groups, const SubKernel& kernel,
+                            const PerAxis<Range>& outputs, Range filters, Int address, Int lanes) const;
 
  private:
+  Transfer like_output(Region region, const Storage& storage, Range groups, const SubKernel& kernel,
+                       const PerAxis<Range>& outputs, Range filters) const;
   LoweredAxis lowered(int axis) const;
 
-  Convolution conv_;
+  PlacedLayer placed_;
   Lowering lowering_;
   Int scatter_axes_;
   PerAxis<ConvAxis> shape_;

@@ -104,9 +104,15 @@ Round RoundEmitter::emit(const RoundTile& tile) {
       store.bias = {bias_address, bias.elements()};
       bias_address += bias.elements() * kSumBytes;
     }
-    if (store.elements() > 0) {
-      add_computes(round, tile, inputs, piece, tiles, placed);
-      if (tile.channels.end == conv.channels) round.stores.push_back(store);
+    if (store.elements() > 0) add_computes(round, tile, inputs, piece, tiles, placed);
+    if (store.elements() > 0 && tile.channels.end == conv.channels) {
+      round.stores.push_back(store);
+      if (const auto& epilogue = layer_.placed().epilogue) {
+        const auto [loads, command] = layer_.epilogue(store, tile.groups, piece.kernel, outputs, piece.filters, bias_address, geometry_.output_lanes);
+        round.operands.insert(round.operands.end(), loads.begin(), loads.end());
+        round.vectors.push_back(command);
+        bias_address += operand_bytes(*epilogue, layer_.placed().output_dims(tiles.output.extents, shape.groups, piece.filters.size()));
+      }
     }
     placed.weight += tiles.weight.span * geometry_.operand_bytes;
     placed.output += tiles.output.span * kSumBytes;

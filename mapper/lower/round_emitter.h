@@ -18,6 +18,8 @@ struct RoundTile {
 struct Round {
   std::vector<Transfer> loads;
   std::vector<Compute> computes;
+  std::vector<Transfer> operands;  // of the epilogue
+  std::vector<VectorCommand> vectors;
   std::vector<Transfer> stores;
 };
 

@@ -56,16 +56,14 @@ Series stepping(Block block, Int filters) {
 }
 
 template <typename Extent>
-Int largest_pixels(const Schedule& schedule, const SubKernel& kernel, Extent extent) {
-  Int pixels = 1;
+PerAxis<Int> largest_tile(const Schedule& schedule, const SubKernel& kernel, Extent extent) {
+  PerAxis<Int> largest{};
   for (int axis = 0; axis < kAxes; ++axis) {
-    Int largest = 0;
     for (const TileRun& run : schedule.tiles()[axis]) {
-      largest = std::max(largest, extent(run.shape, schedule.layer(), kernel, axis));
+      largest[axis] = std::max(largest[axis], extent(run.shape, schedule.layer(), kernel, axis));
     }
-    pixels *= largest;
   }
-  return pixels;
+  return largest;
 }
 
 }  // namespace
@@ -151,12 +149,16 @@ Footprint<Int> Schedule::footprint(Format format) const {
   Footprint<Int> most;
   for (const Series& each : series_) {
     const Block& block = each.runs.front().first;
-    Footprint<Int> need{largest_pixels(*this, reader(block), inputs_of) * channel_bytes};
+    Footprint<Int> need{volume(largest_tile(*this, reader(block), inputs_of)) * channel_bytes};
     for (const auto& [kernel, filters] : block) {
       const Int sum_bytes = filters.size() * kSumBytes;
       need.weight += layer_.stored_taps(kernel) * filters.size() * channel_bytes;
       if (layer_.conv().bias) need.bias += (layer_.conv().matmul ? 1 : tile.groups) * sum_bytes;
-      need.output += largest_pixels(*this, kernel, outputs_of) * tile.groups * sum_bytes;
+      const PerAxis<Int> pixels = largest_tile(*this, kernel, outputs_of);
+      need.output += volume(pixels) * tile.groups * sum_bytes;
+      if (const PlacedLayer& placed = layer_.placed(); placed.epilogue) {
+        need.bias += operand_bytes(*placed.epilogue, placed.output_dims(pixels, tile.groups, filters.size()));
+      }
     }
     most.cover(need);
   }

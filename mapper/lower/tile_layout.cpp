@@ -194,13 +194,18 @@ Footprint<Int> TileLayouts::footprint() const {
 }
 
 Transfer TileLayouts::pitched(Transfer box, const TileLayout& tile) const {
-  if (!schedule_.mapping().padding) return box;
+  const bool transposes = box.dims.back().stride > 1 && box.dims.back().extent > 1;
+  if (!schedule_.mapping().padding && !transposes) return box;
   const auto& [group, axes, channel] = tile.pitches;
   const auto [batch, d, h, w] = axes;
   const std::array pitches = box.region == Region::weight ? std::array{group, d, h, w, channel}
                              : layer_.conv().matmul       ? std::array{group, batch, d, h, w}
                                                           : std::array{batch, d, h, w, group};
   for (std::size_t i = 0; i < pitches.size(); ++i) box.dims[i].pitch = pitches[i];
+  if (!transposes) return box;
+  // Each element is a run. In the tensor's own order, neighbours at least share their bursts.
+  box.dims.back().pitch = 1;
+  std::ranges::stable_sort(box.dims, std::greater(), &Transfer::Dim::stride);
   return box;
 }
 

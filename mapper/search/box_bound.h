@@ -69,6 +69,7 @@ class BoxBound {
     Traffic loads, stores;
     double operand_bytes = 0;  // inputs and weights that `loads` writes to the scratchpad
     double operand_moves = 0;
+    double vector = 0;  // the cycles of its epilogues, which only loads can hide
     double computes = 0, busy_rounds = 0;
   };
 
@@ -114,7 +115,9 @@ class BoxBound {
   double accesses(const Moved& moved, Int unit) const;
   Traffic add_loads(const Moved& moved, double moves);
   Traffic add_inputs(const Views& own, double times, double& operand_bytes);
-  Traffic add_stores(const PieceClass& piece, double moves);
+  double gathered(const Storage& storage, const Extents& run, double bytes) const;
+  Traffic add_epilogue(const Moved& outputs, double moves, PieceWork& to);
+  Traffic add_stores(const PieceClass& piece, double moves, PieceWork& to);
   void add_transfers(const PieceClass& piece, PieceWork& to);
 
   // box_bound_time.cpp
@@ -139,6 +142,7 @@ class BoxBound {
   const double width_ = bytes_of(hardware_.array.format);
   const double output_width_ = bytes_of(hardware_.output_format());
   const DmaRates& rates_ = of_.rates_;
+  const EpilogueRates& epilogue_ = of_.epilogue_;
   const bool whole_channels_ = channels_.operands.tiles == 1;
   const bool keeps_input_ = whole_channels_ && box_.order == Order::input_resident;
   const bool keeps_weights_ = whole_channels_ && box_.order == Order::weight_resident;
@@ -150,6 +154,7 @@ class BoxBound {
   double beats_ = 0, waits_ = 0, passes_ = 0, busy_rounds_ = 0, last_beats_ = 0;
   double macs_ = 0, input_reads_ = 0, weight_reads_ = 0, sums_ = 0;
   double read_bytes_ = 0, write_bytes_ = 0, loaded_bytes_ = 0;
+  double load_accesses_ = 0, vector_commands_ = 0;
   double accesses_ = 0, moves_ = 0, zeros_cycles_ = 0;
   boost::container::small_vector<PieceWork, 8> work_;
   Traffic kept_inputs_;  // those that all pieces share

@@ -20,7 +20,12 @@ Footprint<double> BoxBound::bytes_of_tile(const PieceClass& piece, double Extent
 
 Footprint<double> BoxBound::footprint() const {
   Footprint<double> most;
-  for (const PieceClass& piece : of_.pieces_) most.cover(bytes_of_tile(piece, &Extents::largest));
+  for (const PieceClass& piece : of_.pieces_) {
+    Footprint<double> need = bytes_of_tile(piece, &Extents::largest);
+    need.bias += need.output / kSumBytes * epilogue_.operand_bytes +
+                 (need.output > 0 ? epilogue_.channel_bytes * filters_.operands.first : 0);
+    most.cover(need);
+  }
   return most;
 }
 

@@ -58,19 +58,47 @@ BoxBound::Traffic BoxBound::add_loads(const Moved& moved, double moves) {
   read_bytes_ += moved.dram_bytes;
   loaded_bytes_ += moved.bytes;
   accesses_ += moved.bytes / rates_.load_unit;
+  load_accesses_ += words;
   moves_ += moves;
   return {moves * rates_.load + std::max({moved.dram_bytes * rates_.byte, words, moves}), moves};
+}
+
+// The accesses for an operand whose innermost elements lie apart: one each, but for a tile of one.
+double BoxBound::gathered(const Storage& storage, const Extents& run, double bytes) const {
+  if (storage.strides.back() == 1 || run.first == 1 || !together_) return 0;
+  return bytes / width_ * (run.last > 1 ? 1 : 1 - 1 / run.sum);
 }
 
 BoxBound::Traffic BoxBound::add_inputs(const Views& own, double times, double& operand_bytes) {
   const auto [bytes, dram_bytes, words] = activations(own, false);
   operand_bytes += times * bytes;
-  return add_loads({times * bytes, times * dram_bytes, times * words},
+  return add_loads({times * bytes, times * dram_bytes, times * std::max(words, gathered(of_.layer_.placed().input, channels_.operands, bytes))},
                    times * over(own, kInputs, &Extents::tiles) * groups_.operands.tiles *
                        channels_.operands.tiles);
 }
 
-BoxBound::Traffic BoxBound::add_stores(const PieceClass& piece, double moves) {
+BoxBound::Traffic BoxBound::add_epilogue(const Moved& outputs, double moves, PieceWork& to) {
+  const double elements = outputs.bytes / output_width_, lanes = of_.geometry_.output_lanes;
+  double blocks = elements / lanes;
+  if (epilogue_.channel_bytes > 0 && (conv_.groups == 1 || conv_.matmul)) {
+    blocks = elements / conv_.filters * filters_.blocks;
+  }
+  to.vector = moves * epilogue_.start + blocks * epilogue_.instructions;
+  vector_commands_ += moves;
+
+  const double bytes = elements * epilogue_.operand_bytes;
+  const double large = bytes + epilogue_.twins * (outputs.dram_bytes - outputs.bytes);
+  const double small = moves * epilogue_.small_operands * hardware_.dram.burst;
+  const double loads = moves * (epilogue_.small_operands + epilogue_.large_operands);
+  read_bytes_ += large + small;
+  loaded_bytes_ += bytes;
+  accesses_ += bytes / rates_.load_unit + blocks * epilogue_.accesses;
+  moves_ += loads;
+  return {loads * rates_.load + moves * epilogue_.issue + small * rates_.byte +
+              std::max(large * rates_.byte, bytes / rates_.load_unit), moves};
+}
+
+BoxBound::Traffic BoxBound::add_stores(const PieceClass& piece, double moves, PieceWork& to) {
   const Moved one = activations(views(piece.kernel), true);
   const double bytes = piece.count * one.bytes, dram_bytes = piece.count * one.dram_bytes;
   double units = piece.count * accesses(one, rates_.store_unit);
@@ -82,7 +110,8 @@ BoxBound::Traffic BoxBound::add_stores(const PieceClass& piece, double moves) {
   accesses_ += units;
   moves_ += moves;
   const double device = dram_bytes * rates_.byte + moves * rates_.turnaround;
-  return {moves * rates_.store + std::max({device, units, moves}), moves};
+  const Traffic stores{moves * rates_.store + std::max({device, units, moves}), moves};
+  return of_.layer_.placed().epilogue ? stores | add_epilogue({bytes, dram_bytes}, moves, to) : stores;
 }
 
 void BoxBound::add_transfers(const PieceClass& piece, PieceWork& to) {
@@ -92,7 +121,7 @@ void BoxBound::add_transfers(const PieceClass& piece, PieceWork& to) {
   const double blocks = piece.count * groups_.operands.tiles * filters_.operands.tiles;
   const double output_tiles = piece.count * to.crowding.output_tiles;
   to.stores =
-      add_stores(piece, std::max(blocks * over(own, kOutputs, &Extents::tiles), output_tiles));
+      add_stores(piece, std::max(blocks * over(own, kOutputs, &Extents::tiles), output_tiles), to);
   if (piece.empties) {
     const double bytes =
         piece.count * over(own, kOutputs, &Extents::sum) * conv_.groups * conv_.filters * kSumBytes;
@@ -114,7 +143,8 @@ void BoxBound::add_transfers(const PieceClass& piece, PieceWork& to) {
     const double moves = times * blocks * channels_.operands.tiles;
     to.loads =
         to.loads |
-        add_loads({bytes, conv_.matmul ? rows * filters_.operands.padded_bytes : bytes}, moves);
+        add_loads({bytes, std::max(conv_.matmul ? rows * filters_.operands.padded_bytes : 0, bytes),
+                   gathered(of_.layer_.placed().weight, filters_.operands, bytes)}, moves);
     to.operand_bytes += bytes;
     to.operand_moves += moves;
   }

@@ -19,7 +19,7 @@ struct DmaRates {
     aligned = std::has_single_bit(static_cast<std::uint64_t>(dram.burst));
     byte = refresh / dram.bandwidth.per_cycle();
     turnaround = refresh * dram.turnaround;
-    const double command_byte = std::max(byte, 1.0 / std::min(load_unit, kHeaderBytes));
+    command_byte = std::max(byte, 1.0 / std::min(load_unit, kHeaderBytes));
     step = dma.overhead(Cargo::commands) + kHeaderBytes * command_byte;
     load = dma.overhead(Cargo::input) + kMoveBytes * command_byte;
     store = dma.overhead(Cargo::output) + kMoveBytes * command_byte;
@@ -31,7 +31,7 @@ struct DmaRates {
   Int load_unit, store_unit;  // the bytes of an access
   bool aligned;               // whether accesses and bursts nest
   double byte, turnaround;    // of the device
-  double zero_byte;
+  double zero_byte, command_byte;
   double step, load, store, zeros,
       compute;  // the fixed part of each, with the fetch of its command
 };

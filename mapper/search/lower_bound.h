@@ -4,7 +4,7 @@
 
 #include "mapper/isa/counters.h"
 #include "mapper/lower/schedule.h"
-#include "mapper/search/dma_rates.h"
+#include "mapper/search/epilogue_rates.h"
 #include "mapper/search/space.h"
 #include "mapper/search/totals.h"
 
@@ -73,6 +73,7 @@ class LowerBound {
   const SplitTable &channels_, &filters_;
   Geometry geometry_{hardware_};
   DmaRates rates_{hardware_};
+  EpilogueRates epilogue_{layer_.placed(), hardware_, rates_};
   std::array<Capacity, 2> capacities_;  // by Buffering
   std::vector<CommandClass> commands_;
   std::vector<PieceClass> pieces_;

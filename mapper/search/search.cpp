@@ -34,13 +34,13 @@ constexpr Int kMostCostingWork = 20'000'000;  // for one mapping
 // Branch and bound; docs/mapping.md describes its three stages.
 class Search {
  public:
-  Search(const Convolution& conv, const Hardware& hardware, Objective objective,
+  Search(const PlacedLayer& placed, const Hardware& hardware, Objective objective,
          std::optional<Lowering> lowering)
       : hardware_(hardware),
         score_(objective, hardware),
-        channels_(candidates(conv.channels, hardware.array), {1, 1}, hardware),
-        filters_(candidates(conv.filters, hardware.array), {1, 1}, hardware),
-        layers_(lowerings_of(conv, lowering)) {
+        channels_(SplitTable::of_channels(placed, hardware)),
+        filters_(SplitTable::of_filters(placed, hardware)),
+        layers_(lowerings_of(placed, lowering)) {
     for (const LoweredLayer& layer : layers_) add(layer);
   }
 
@@ -52,7 +52,7 @@ class Search {
       improve();
     }
     if (!best_.root) refuse();
-    MappedLayer mapped = apply_mapping(layers_.front().conv(), hardware_, mapping_of(best_));
+    MappedLayer mapped = apply_mapping(layers_.front().placed(), hardware_, mapping_of(best_));
     if (least < best_.score.first) mapped.optimality_gap = 1 - least / best_.score.first;
     return mapped;
   }
@@ -209,7 +209,7 @@ class Search {
       const RoundTree tree(schedule, hardware_,
                            BankPlan(need, schedule.slots(), mapping.buffering, geometry_).sharing);
       work_ += kCostingUnit * (1 + padding) * tree.work();
-      if (score_(tree.counters()) <= best_.score) keep_if_best(node, tree);
+      if (score_(tree.loops().counters) <= best_.score) keep_if_best(node, tree);
       if (!tree.has_conflicts()) return;
     }
   }
@@ -218,7 +218,7 @@ class Search {
     const Int allowed =
         best_.root ? static_cast<Int>((kImprovingWork - work_) / kCostingUnit) : kMostCostingWork;
     Int left = allowed;
-    const std::optional<Counters> counters = schedule_cost(tree, left);
+    const std::optional<Counters> counters = schedule_cost(tree.loops(), left);
     work_ += kCostingUnit * (allowed - left);
     if (!counters) {
       if (!best_.root) refuse_alignments();
@@ -266,15 +266,15 @@ class Search {
 
 }  // namespace
 
-MappedLayer best_mapping(const Convolution& conv, const Hardware& hardware, Objective objective,
+MappedLayer best_mapping(const PlacedLayer& layer, const Hardware& hardware, Objective objective,
                          std::optional<Lowering> lowering) {
-  return Search(conv, hardware, objective, lowering).run();
+  return Search(layer, hardware, objective, lowering).run();
 }
 
-MappedLayer apply_mapping(const Convolution& conv, const Hardware& hardware,
+MappedLayer apply_mapping(const PlacedLayer& layer, const Hardware& hardware,
                           const Mapping& mapping) {
-  const LoweredLayer layer(conv, mapping.lowering, mapping.scatter_axes);
-  const Schedule schedule(layer, mapping);
+  const LoweredLayer lowered(layer, mapping.lowering, mapping.scatter_axes);
+  const Schedule schedule(lowered, mapping);
   const bool twofold = mapping.buffering == Buffering::twofold;
   if (twofold && !hardware.scratchpad.double_buffer) {
     throw InputError("the mapping double-buffers, and scratchpad.double_buffer forbids that");
@@ -293,12 +293,12 @@ MappedLayer apply_mapping(const Convolution& conv, const Hardware& hardware,
   Int work_left = kMostCostingWork;
   const std::optional<Counters> counters =
       tree.fits_queues()
-          ? schedule_cost(tree, work_left)
-          : program_cost(emit(conv, mapping, hardware, {.format = hardware.output_format()}),
+          ? schedule_cost(tree.loops(), work_left)
+          : program_cost(emit(layer, mapping, hardware, {.format = hardware.output_format()}),
                          hardware);
   if (!counters) refuse_alignments();
   require_uncapped(*counters, "the mapping's");
-  return {mapping, layer.sub_kernels(), schedule.rounds(), plan.used_bytes, *counters,
+  return {mapping, lowered.sub_kernels(), schedule.rounds(), plan.used_bytes, *counters,
           0,       plan.sharing};
 }
 

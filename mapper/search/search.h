@@ -5,7 +5,7 @@
 #include "mapper/isa/counters.h"
 #include "mapper/isa/sharing.h"
 #include "mapper/lower/mapping.h"
-#include "mapper/workload/convolution.h"
+#include "mapper/lower/placed_layer.h"
 
 namespace systole {
 
@@ -23,16 +23,17 @@ struct MappedLayer {
   // to be needed.
   double optimality_gap = 0;
   Sharing sharing{};
+  std::vector<std::vector<Int>> tiles{};  // in place of `mapping`, for each part of a vector pass
 };
 
 // The best mapping of the space in docs/mapping.md. `lowering` binds transposed convolutions only;
 // nothing leaves it free. Throws InputError, with the bytes needed and present, if none fits.
-MappedLayer best_mapping(const Convolution& conv, const Hardware& hardware,
+MappedLayer best_mapping(const PlacedLayer& layer, const Hardware& hardware,
                          Objective objective = Objective::cycles,
                          std::optional<Lowering> lowering = {});
 
 // Costs a given mapping. Throws InputError, with the reason, if it does not suit or fit the layer.
-MappedLayer apply_mapping(const Convolution& conv, const Hardware& hardware,
+MappedLayer apply_mapping(const PlacedLayer& layer, const Hardware& hardware,
                           const Mapping& mapping);
 
 }  // namespace systole

@@ -21,17 +21,18 @@ bool fit_queue_together(const LoweredLayer& layer, Int fused) {
 
 }  // namespace
 
-std::vector<LoweredLayer> lowerings_of(const Convolution& conv, std::optional<Lowering> wanted) {
-  if (!conv.transposed) return {LoweredLayer(conv, Lowering::direct)};
+std::vector<LoweredLayer> lowerings_of(const PlacedLayer& layer, std::optional<Lowering> wanted) {
+  const Convolution& conv = layer.conv;
+  if (!conv.transposed) return {LoweredLayer(layer, Lowering::direct)};
   std::vector<LoweredLayer> layers;
   for (const Lowering lowering : kTransposedLowerings) {
     if (wanted.value_or(lowering) != lowering) continue;
-    layers.emplace_back(conv, lowering);
+    layers.emplace_back(layer, lowering);
     if (lowering != Lowering::scatter) continue;
     // Splitting an axis can pay only where its taps overlap.
     for (const Int axis : {0, 1}) {
       if (conv.axes[axis].kernel > conv.axes[axis].stride)
-        layers.emplace_back(conv, lowering, 2 - axis);
+        layers.emplace_back(layer, lowering, 2 - axis);
     }
   }
   return layers;

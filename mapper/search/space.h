@@ -21,7 +21,7 @@ constexpr int kGroupSize = kAxes, kChannelSize = kAxes + 1, kFilterSize = kAxes 
 template <typename T>
 using PerSize = std::array<T, kSizes>;
 
-std::vector<LoweredLayer> lowerings_of(const Convolution& conv, std::optional<Lowering> wanted);
+std::vector<LoweredLayer> lowerings_of(const PlacedLayer& layer, std::optional<Lowering> wanted);
 std::vector<Family> families_of(const LoweredLayer& layer, const ArrayConfig& array);
 
 // The tile sizes to try for an extent, rising to the extent itself.

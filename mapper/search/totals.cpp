@@ -20,11 +20,12 @@ struct Stored {
   Int burst;
   Int unit = 1;                                       // the bytes of an access
   Int step = 1;                                       // between the indices of a tile
+  Spacing spacing = Spacing::dense;
   Int places = burst / std::gcd(burst, inner_bytes);  // in a burst, at which an index can start
   Int grain = std::gcd(burst, whole* inner_bytes);    // the bytes between those of index 0
 };
 
-void add_tiles(Extents& extents, Int extent, Int count, const Stored& stored, bool is_first) {
+void add_bursts(Extents& extents, Int extent, Int count, const Stored& stored) {
   const Int bytes = extent * stored.inner_bytes, padded = round_up(bytes, stored.burst);
   const Int pitch = stored.whole * stored.inner_bytes;
   const Int followed = std::max<Int>(extent - 1, 0);
@@ -47,11 +48,15 @@ void add_tiles(Extents& extents, Int extent, Int count, const Stored& stored, bo
   extents.isolated += isolated ? count : 0;
   extents.spanned_bytes += 1.0 * count * std::min(padded, pitch);
   extents.followed += 1.0 * count * followed;
-  if (stored.step == 1) extents.cycled += 1.0 * count * (followed - followed % stored.places);
+  if (stored.step == 1 && stored.spacing == Spacing::dense) extents.cycled += 1.0 * count * (followed - followed % stored.places);
   const Int grain = stored.grain;
   extents.mean_bytes +=
       1.0 * count *
       (pitch - bytes < stored.burst ? pitch : round_up(bytes, grain) + stored.burst - grain);
+}
+
+void add_tiles(Extents& extents, Int extent, Int count, const Stored& stored, bool is_first) {
+  if (stored.spacing != Spacing::scattered) add_bursts(extents, extent, count, stored);
   extents.sum += 1.0 * count * extent;
   extents.tiles += extent > 0 ? count : 0;
   extents.largest = std::max<double>(extents.largest, extent);
@@ -62,7 +67,7 @@ void add_tiles(Extents& extents, Int extent, Int count, const Stored& stored, bo
 // Where every pixel starts a burst, each cut inside a burst makes two tiles move it.
 void add_cuts(Extents& extents, Int size, const Stored& stored) {
   const Int pitch = stored.whole * stored.inner_bytes;
-  if (pitch % stored.burst != 0) return;
+  if (pitch % stored.burst != 0 || stored.spacing != Spacing::dense) return;
   const Int cuts = (stored.whole - 1) / size;
   const Int clean = cuts / (stored.burst / std::gcd(stored.burst, size * stored.inner_bytes));
   extents.padded_bytes = extents.spanned_bytes = extents.mean_bytes =
@@ -99,17 +104,36 @@ AxisTotals axis_totals(const TileRuns& runs, Int phase_class, bool all, bool has
 
 }  // namespace
 
+Spacing spacing_of(const PlacedLayer& layer, Region region, const Hardware& hardware) {
+  const bool is_output = region == Region::output;
+  const Storage& storage = is_output ? layer.output : region == Region::input ? layer.input : layer.weight;
+  const Int width = bytes_of(is_output ? hardware.output_format() : hardware.array.format);
+  const LayerDims dims = dims_of(layer.conv, region), dense = Storage::dense(dims).strides;
+  bool in_step = storage.offset * width % hardware.dram.burst == 0;
+  Int inside = 1;
+  for (std::size_t dim = dims.size(); dim-- > 0;) {
+    if (dims[dim] == 1) continue;
+    const Int stride = storage.strides[dim];
+    if (stride < inside || (dim + 1 == dims.size() && stride > 1)) return Spacing::scattered;
+    in_step &= (stride - dense[dim]) * width % hardware.dram.burst == 0;
+    inside = stride * dims[dim];
+  }
+  return in_step ? Spacing::dense : Spacing::gapped;
+}
+
 SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware) {
   const Convolution& conv = layer.conv();
   const Int pixel_groups = conv.matmul ? 1 : conv.groups;
   const DmaRates dma(hardware);
   Int input_bytes = pixel_groups * conv.channels * bytes_of(hardware.array.format);
   Int output_bytes = pixel_groups * conv.filters * bytes_of(hardware.output_format());
+  const Spacing inputs = spacing_of(layer.placed(), Region::input, hardware);
+  const Spacing outputs = spacing_of(layer.placed(), Region::output, hardware);
 
   for (int index = kAxes - 1; index >= 0; --index) {
     const LoweredAxis& lowered = layer.axes()[index];
     const Stored input{index == 0 ? conv.batch : conv.axes[index - 1].input, input_bytes,
-                       hardware.dram.burst, dma.load_unit, lowered.input_view().step};
+                       hardware.dram.burst, dma.load_unit, lowered.input_view().step, inputs};
     Axis& axis = axes_[index];
     axis.sizes = candidates(lowered.cells(), hardware.array);
     axis.runs.reserve(axis.sizes.size());
@@ -123,14 +147,14 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
     const auto add_view = [&](Int phase_class, bool all) {
       const bool has_taps = lowered.phases()[lowered.classes()[phase_class].phase].taps > 0;
       const Stored output{lowered.outputs(), output_bytes, hardware.dram.burst, dma.store_unit,
-                          all ? 1 : lowered.phases()[0].output.per_position};
+                          all ? 1 : lowered.phases()[0].output.per_position, outputs};
       axis.views.emplace_back(axis.sizes.size(), [&](Int candidate) {
         if (axis.exact[candidate]) {
           return axis_totals(axis.runs[candidate], phase_class, all, has_taps, input, output);
         }
         // The true tiles may be whole, and so unpadded. They have all pairs of the single tile.
         AxisTotals totals = axis_totals(axis.runs[candidate], phase_class, all, has_taps,
-                                        {input.whole, input.inner_bytes, 1}, output);
+                                        {input.whole, input.inner_bytes, 1, 1, 1, inputs}, output);
         totals.inputs.cycled = totals.inputs.isolated = totals.inputs.accesses =
             totals.inputs.runs = 0;
         const TileShape::Phase& whole = axis.runs.back().front().shape.phases[phase_class];
@@ -148,14 +172,28 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
   }
 }
 
-SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, const Hardware& hardware)
+SplitTable SplitTable::of_groups(const PlacedLayer& layer, Int fused, const Hardware& hardware) {
+  return {group_candidates(layer.conv.groups, fused, hardware.array), {layer.conv.channels, layer.conv.filters},
+          {spacing_of(layer, Region::input, hardware), spacing_of(layer, Region::output, hardware)}, hardware};
+}
+
+SplitTable SplitTable::of_channels(const PlacedLayer& layer, const Hardware& hardware) {
+  return {candidates(layer.conv.channels, hardware.array), {1, 1}, {spacing_of(layer, Region::input, hardware)}, hardware};
+}
+
+SplitTable SplitTable::of_filters(const PlacedLayer& layer, const Hardware& hardware) {
+  return {candidates(layer.conv.filters, hardware.array), {1, 1},
+          {spacing_of(layer, Region::weight, hardware), spacing_of(layer, Region::output, hardware)}, hardware};
+}
+
+SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings, const Hardware& hardware)
     : array_(hardware.array), sizes_(std::move(sizes)) {
   const Int whole = sizes_.back();
   const DmaRates dma(hardware);
   const Stored operand{whole, inner[0] * bytes_of(array_.format), hardware.dram.burst,
-                       dma.load_unit};
+dma.load_unit, 1, spacings[0]};
   const Stored output{whole, inner[1] * bytes_of(hardware.output_format()), hardware.dram.burst,
-                      dma.store_unit};
+dma.store_unit, 1, spacings[1]};
   const Int output_lanes = Geometry(hardware).output_lanes;
   totals_ = MinTree<SplitTotals>(sizes_.size(), [&](Int candidate) {
     SplitTotals totals;
@@ -164,6 +202,7 @@ SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, const H
       add_tiles(totals.operands, length, count, operand, is_first);
       add_tiles(totals.outputs, length, count, output, is_first);
       if (length > output_lanes) totals.long_share += 1.0 * length * count / whole;
+      totals.blocks += count * (length == 1 ? 1.0 / output_lanes : ceil_div(length, output_lanes));
     });
     totals.is_whole = sizes_[candidate] == whole;
     add_cuts(totals.operands, sizes_[candidate], operand);

@@ -10,6 +10,14 @@
 // floating point, so that the products of hopeless candidates cannot overflow.
 namespace systole {
 
+// How much of what holds for a dense tensor's bursts also holds for one that lies otherwise.
+enum class Spacing {
+  dense,     // all, since any gaps are of whole bursts
+  gapped,    // that its runs fill whole bursts, but not where in a burst they start
+  scattered  // none, since its dimensions lie in another order
+};
+Spacing spacing_of(const PlacedLayer& layer, Region region, const Hardware& hardware);
+
 // One tensor's tiles along one loop.
 struct Extents {
   double sum = 0;
@@ -78,6 +86,7 @@ struct SplitTotals {
   double second = 0;          // the second tile's length
   double is_whole = 0;
   double long_share = 0;  // of the indices, in tiles longer than the output stage is wide
+  double blocks = 0;      // of the vector unit's lanes; a tile of one index may lie across them
 };
 
 struct FoldTotals {
@@ -94,8 +103,9 @@ struct FoldTotals {
 
 class SplitTable {
  public:
-  // `inner` counts the elements inside one index of the loop, in operands and in outputs.
-  SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, const Hardware& hardware);
+  static SplitTable of_groups(const PlacedLayer& layer, Int fused, const Hardware& hardware);
+  static SplitTable of_channels(const PlacedLayer& layer, const Hardware& hardware);
+  static SplitTable of_filters(const PlacedLayer& layer, const Hardware& hardware);
 
   const std::vector<Int>& sizes() const { return sizes_; }
   const SplitTotals& operator[](Interval interval) const { return totals_[interval]; }
@@ -104,6 +114,9 @@ class SplitTable {
   const MinTree<FoldTotals>& folds(Dimension dimension, Int factor);
 
  private:
+  // `inner` counts the elements inside one index of the loop, in operands and in outputs.
+  SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings, const Hardware& hardware);
+
   const ArrayConfig& array_;
   std::vector<Int> sizes_;
   MinTree<SplitTotals> totals_;
