@@ -7,6 +7,7 @@
 #include <queue>
 
 #include "mapper/cost/program_cost.h"
+#include "mapper/cost/round_tree.h"
 #include "mapper/cost/schedule_cost.h"
 #include "mapper/lower/emit.h"
 #include "mapper/search/lower_bound.h"

@@ -74,4 +74,13 @@ Layer matmul_layer(std::string name, Int batch, Int m, Int k, Int n, bool bias) 
   return layer;
 }
 
+Layer vector_layer(std::string name, std::string op, const Shape& output) {
+  Layer layer;
+  layer.name = std::move(name);
+  layer.op = std::move(op);
+  layer.conv = {.channels = 0, .filters = 0};
+  layer.output_layout = unmoved(output);
+  return layer;
+}
+
 }  // namespace systole

@@ -29,8 +29,9 @@ struct Layer {
 
   Layout input_layout, weight_layout, output_layout;
   TensorSource input, weight, bias;
-  std::string from;  // the earlier layer whose output is the input
-  std::string gap;   // of a model's layer: why no run gives its node's true output, if none does
+
+  // Otherwise it only names a pass of the vector unit, and gives its output's shape.
+  bool has_products() const { return conv.filters > 0; }
 };
 
 enum class Operand { input, weight, bias };
@@ -42,6 +43,8 @@ Layer conv_layer(std::string name, const Convolution& conv, int rank);
 Layer linear_layer(std::string name, Int batch, Int m, Int k, Int n, bool bias = false);
 Layer matmul_layer(std::string name, Int batch, Int m, Int k, Int n, bool bias = false);
 
+Layer vector_layer(std::string name, std::string op, const Shape& output);
+
 // A node of a model that does work which no layer stands for.
 struct Unmodelled {
   std::string name;
@@ -49,24 +52,14 @@ struct Unmodelled {
   Int elements = 0;  // of its inputs and outputs, as far as their shapes are known
 };
 
-// A model's first output. Without a gap, it is the elements of a layer's output in another shape.
-struct ModelOutput {
-  std::string name;
-  std::string gap{};  // why no run gives it
-  std::string layer{};
-  Shape shape{};
-};
-
 struct Workload {
   std::string name;
   std::vector<Layer> layers;
   std::vector<Unmodelled> unmodelled{};
   std::vector<std::string> notices{};  // what the user should know of how the file was read
-  // Only for a model that was given inputs. No generated tensor may then stand in for its values.
-  std::optional<ModelOutput> output{};
   Graph graph{};  // if it is empty, each layer stands alone
-  bool has_given_inputs =
-      false;  // of a model; no generated tensor may then stand in for its values
+  // Of a model. No generated tensor may then stand in for its values.
+  bool has_given_inputs = false;
 };
 
 }  // namespace systole

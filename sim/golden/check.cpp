@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "mapper/workload/error.h"
 #include "sim/golden/reference.h"
 
 namespace systole {
@@ -23,58 +24,92 @@ struct Allowed {
 
 class Checker {
  public:
-  Checker(const Convolution& conv, const Operands& operands, const Finish& finish,
-          const Tensor& output)
-      : conv_(conv), finish_(finish), output_(output), bias_(operands.bias.values()) {}
+  Checker(const Convolution& conv, const Operands& operands, const Finish& finish)
+      : conv_(conv), operands_(operands), finish_(finish) {}
 
-  void check(const Slab& slab) {
-    const Int filters = slab.filters.size();
-    actual_.resize(filters);
-    for (Int p = 0; p < slab.pixels.size(); ++p) {
-      const Int pixel = slab.pixels.begin + p;
-      output_.read(
-          activation_index(conv_, pixels_, conv_.filters, pixel, slab.group) + slab.filters.begin,
-          actual_);
-      for (Int f = 0; f < filters; ++f) {
-        const Int channel = slab.group * conv_.filters + slab.filters.begin + f;
-        const double bias =
-            bias_.empty() ? 0 : bias_[conv_.matmul ? slab.filters.begin + f : channel];
-        const double sum = slab.sums[p * filters + f] + bias;
-        const double magnitude =
-            slab.magnitudes.empty() ? 0 : slab.magnitudes[p * filters + f] + std::abs(bias);
-        judge(sum, magnitude, actual_[f], pixel, channel);
+  std::optional<std::string> check(const Tensor& output, Tolerance tolerance) {
+    Int wrong = 0;
+    std::string first_wrong;
+    std::vector<double> actual;
+    for_each_row(tolerance, [&](const Row& row) {
+      actual.resize(row.sums.size());
+      output.read(row.index, actual);
+      for (Int f = 0; f < std::ssize(actual); ++f) {
+        const Allowed allowed = outputs(row, f);
+        const bool right = allowed.admits(actual[f]);
+        if (overflows(row, f, right) || right || wrong++ > 0) continue;
+        const std::string expected = allowed.low < allowed.high ? fmt::format("{} to {}", allowed.low, allowed.high)
+                                                                : fmt::format("{}", allowed.low);
+        first_wrong = fmt::format("{}: expected {}, got {}", place(row.pixel, row.channel + f), expected, actual[f]);
       }
-    }
+    });
+    if (overflows_ > 0) return overflow();
+    if (wrong == 0) return std::nullopt;
+    return fmt::format("{} of {} outputs differ from the golden reference, such as {}", wrong, output.size(), first_wrong);
   }
 
-  std::optional<std::string> verdict() const {
-    if (overflows_ > 0) {
-      return fmt::format("the 32-bit accumulator overflows in {} of {} outputs, such as {}",
-                         overflows_, output_.size(), first_overflow_);
-    }
-    if (wrong_ == 0) return std::nullopt;
-    return fmt::format("{} of {} outputs differ from the golden reference, such as {}", wrong_,
-                       output_.size(), first_wrong_);
+  Bounds bounds(std::span<const double> scales) {
+    constexpr double kScaleError = 0x1p-22;
+    Bounds all(conv_.output_elements());
+    for_each_row(Tolerance::rounding, [&](const Row& row) {
+      for (Int f = 0; f < std::ssize(row.sums); ++f) {
+        const auto [low, high] = outputs(row, f);
+        const double scale = scales[(row.channel + f) % scales.size()];
+        all[row.index + f] = Interval32::around(low * scale, high * scale, scale == 1 ? 0 : kScaleError * std::abs(low * scale));
+        overflows(row, f, true);
+      }
+    });
+    if (overflows_ > 0) throw CheckError("{}", overflow());
+    return all;
   }
 
  private:
-  void judge(double sum, double magnitude, double actual, Int pixel, Int channel) {
-    const bool integer = is_integer(finish_.format);
-    const Allowed allowed = integer ? integer_output(sum) : float_outputs(sum, magnitude);
-    const bool right = allowed.admits(actual);
-    const bool overflow =
-        integer ? sum < -0x1p31 || sum >= 0x1p31
-                : !right && std::isfinite(sum) && magnitude > std::numeric_limits<float>::max();
-    if (overflow) {
-      if (overflows_++ == 0)
-        first_overflow_ = fmt::format("{}, whose sum is {}", place(pixel, channel), sum);
-    } else if (!right && wrong_++ == 0) {
-      const std::string expected = allowed.low < allowed.high
-                                       ? fmt::format("{} to {}", allowed.low, allowed.high)
-                                       : fmt::format("{}", allowed.low);
-      first_wrong_ =
-          fmt::format("{}: expected {}, got {}", place(pixel, channel), expected, actual);
+  // Neighbouring channels of one pixel, with their bias.
+  struct Row {
+    Int index = 0, pixel = 0, channel = 0;
+    std::vector<double> sums, magnitudes;
+  };
+
+  template <typename Visit>
+  void for_each_row(Tolerance tolerance, Visit visit) const {
+    const std::vector<double> bias = operands_.bias.values();
+    const bool rounds = !is_integer(finish_.format) && tolerance == Tolerance::rounding;
+    Row row;
+    reference_sums(conv_, operands_, rounds, [&](const Slab& slab) {
+      const Int filters = slab.filters.size();
+      row.channel = slab.group * conv_.filters + slab.filters.begin;
+      row.sums.resize(filters);
+      row.magnitudes.assign(filters, 0);
+      for (Int p = 0; p < slab.pixels.size(); ++p) {
+        row.pixel = slab.pixels.begin + p;
+        row.index = activation_index(conv_, pixels_, conv_.filters, row.pixel, slab.group) + slab.filters.begin;
+        for (Int f = 0; f < filters; ++f) {
+          const double added = bias.empty() ? 0 : bias[(conv_.matmul ? slab.filters.begin : row.channel) + f];
+          row.sums[f] = slab.sums[p * filters + f] + added;
+          if (rounds) row.magnitudes[f] = slab.magnitudes[p * filters + f] + std::abs(added);
+        }
+        visit(row);
+      }
+    });
+  }
+
+  Allowed outputs(const Row& row, Int f) const {
+    return is_integer(finish_.format) ? integer_output(row.sums[f]) : float_outputs(row.sums[f], row.magnitudes[f]);
+  }
+
+  // Counts it if it does.
+  bool overflows(const Row& row, Int f, bool right) {
+    const double sum = row.sums[f];
+    const bool too_large = is_integer(finish_.format) ? sum < -0x1p31 || sum >= 0x1p31
+                : !right && std::isfinite(sum) && row.magnitudes[f] > std::numeric_limits<float>::max();
+    if (too_large && overflows_++ == 0) {
+      first_overflow_ = fmt::format("{}, whose sum is {}", place(row.pixel, row.channel + f), sum);
     }
+    return too_large;
+  }
+
+  std::string overflow() const {
+    return fmt::format("the 32-bit accumulator overflows in {} of {} outputs, such as {}", overflows_, conv_.output_elements(), first_overflow_);
   }
 
   double activated(double sum) const { return finish_.relu && sum < 0 ? 0 : sum; }
@@ -113,16 +148,14 @@ class Checker {
   }
 
   const Convolution& conv_;
+  const Operands& operands_;
   const Finish& finish_;
-  const Tensor& output_;
-  std::vector<double> bias_;
   Int pixels_ = conv_.output_elements() / (conv_.groups * conv_.filters);
   double scale_ = std::ldexp(1.0, -finish_.shift);
   double roundings_ = conv_.longest_sum() + 2.0;
   double growth_ = std::expm1(roundings_ * 0x1p-24);
-  std::vector<double> actual_;
-  Int wrong_ = 0, overflows_ = 0;
-  std::string first_wrong_, first_overflow_;
+  Int overflows_ = 0;
+  std::string first_overflow_;
 };
 
 }  // namespace
@@ -130,10 +163,11 @@ class Checker {
 std::optional<std::string> check_output(const Convolution& conv, const Operands& operands,
                                         const Finish& finish, const Tensor& output,
                                         Tolerance tolerance) {
-  Checker checker(conv, operands, finish, output);
-  const bool rounds = !is_integer(finish.format) && tolerance == Tolerance::rounding;
-  reference_sums(conv, operands, rounds, [&](const Slab& slab) { checker.check(slab); });
-  return checker.verdict();
+  return Checker(conv, operands, finish).check(output, tolerance);
+}
+
+Bounds output_bounds(const Convolution& conv, const Operands& operands, const Finish& finish, std::span<const double> scales) {
+  return Checker(conv, operands, finish).bounds(scales);
 }
 
 }  // namespace systole

@@ -5,6 +5,7 @@
 
 #include "mapper/workload/convolution.h"
 #include "mapper/workload/operands.h"
+#include "sim/golden/bounds.h"
 
 namespace systole {
 
@@ -18,5 +19,9 @@ enum class Tolerance {
 std::optional<std::string> check_output(const Convolution& conv, const Operands& operands,
                                         const Finish& finish, const Tensor& output,
                                         Tolerance tolerance = Tolerance::rounding);
+
+// The outputs that are right, in the machine's layout, each times its channel's scale or the only
+// one. Throws CheckError if an accumulator overflows.
+Bounds output_bounds(const Convolution& conv, const Operands& operands, const Finish& finish, std::span<const double> scales);
 
 }  // namespace systole

@@ -14,6 +14,8 @@
 namespace systole {
 namespace {
 
+constexpr Int kMaxTensorBytes = Int{8} << 30;
+
 // The time that an engine takes for a cycle of the array, relative to the others.
 Int slowness(Engine engine) { return std::array{0, 1, 10, 100, 300}[static_cast<int>(engine)]; }
 
@@ -44,12 +46,44 @@ std::optional<std::string> refusal_of(Engine engine, const Hardware& hardware,
   return engine == Engine::chip ? chip_refusal(hardware, options.rtl_dir) : std::nullopt;
 }
 
+void require_computable(const Layer& layer, const Program& program, const Hardware& hardware) {
+  if (layer.array_format && layer.array_format != hardware.array.format) {
+    throw InputError(
+        "layer '{}': an {} array cannot give the arithmetic of this {}; use --set array.format={}",
+        layer.name, name_of(hardware.array.format), layer.op, name_of(*layer.array_format));
+  }
+  Int bytes = 0;
+  for (const Region region : {Region::input, Region::weight, Region::output}) {
+    bytes += program.elements(region) * bytes_of(program.format(region, hardware.array));
+  }
+  for (const Program::Operand& operand : program.operands) bytes += operand.elements * bytes_of(operand.format);
+  if (bytes > kMaxTensorBytes) {
+    throw InputError(
+        "layer '{}': its tensors take {} bytes, and engines that compute take at most {}",
+        layer.name, bytes, kMaxTensorBytes);
+  }
+}
+
+void require_computable(const Workload& workload) {
+  const Int most = kMaxTensorBytes / static_cast<Int>(sizeof(double));
+  for (const Node& node : workload.graph.nodes) {
+    if (node.size <= most) continue;
+    throw InputError("{}: the node '{}' works on {} elements, and the reference takes at most {}", workload.name,
+                     node.owner < 0 ? "" : workload.graph.operators[node.owner].name, node.size, most);
+  }
+}
+
+Golden golden_of(const Program& program, const Convolution& conv, const Operands& operands, Tolerance tolerance) {
+  return {[&, tolerance](const Tensor& output) { return check_output(conv, operands, program.finish, output, tolerance); },
+          std::pair(program, conv)};
+}
+
 struct Engines::Job {
   const Program& program;
   const Layer& layer;
   const Operands& operands;
   const Counters& expected;
-  Tolerance tolerance;
+  const Golden& golden;
   bool traced;
 };
 
@@ -81,26 +115,26 @@ bool Engines::confirms() const {
 Int Engines::work(const Counters& expected) const {
   Int sum = 0;
   for (const Engine engine : options_.engines) sum += slowness(engine);
-  return (confirms() ? 2 : 1) * sum * (expected.compute_cycles + expected.fill_drain_cycles);
+  return (confirms() ? 2 : 1) * sum * (expected.working_cycles() + expected.vector_cycles);
 }
 
 Trial Engines::run(const Program& program, const Layer& layer, const Operands& operands,
-                   const Counters& expected) const {
+const Counters& expected, const Golden& golden) const {
   if (computing() > 0) validate(program, hardware_);
   const Job job{
-      program, layer, operands, expected, Tolerance::rounding, options_.on_event != nullptr};
+      program, layer, operands, expected, golden, options_.on_event != nullptr};
   Trial trial = run_all(job);
-  if (confirms()) confirm_exactly(trial, job);
+  if (confirms() && golden.alone) confirm_exactly(trial, job);
   return trial;
 }
 
 // A product missing from a long sum hides behind rounding, a shift or saturation, but not here.
 void Engines::confirm_exactly(Trial& trial, const Job& job) const {
-  Program plain = job.program;
+  auto [plain, conv] = job.golden.alone.value();
   plain.finish = {.format = sum_format(hardware_.array.format)};
-  const Operands small = small_integers(job.layer.conv, hardware_.array.format, options_.seed);
+  const Operands small = small_integers(conv, hardware_.array.format, options_.seed);
   const Trial exact =
-      run_all({plain, job.layer, small, program_cost(plain, hardware_), Tolerance::none, false});
+      run_all({plain, job.layer, small, program_cost(plain, hardware_), golden_of(plain, conv, small, Tolerance::none), false});
   for (std::size_t i = 0; i < exact.engines.size(); ++i) {
     if (exact.engines[i].check != Check::failed) continue;
     fail(trial.engines[i], "on small-integer data, " + exact.engines[i].failure);
@@ -124,11 +158,10 @@ Trial Engines::run_all(const Job& job) const {
       result.output_hash = XXH3_64bits(bytes.data(), bytes.size());
       result.saturated = simulation.saturated;
 
-      if (options_.check || computing() > 1) result.check = Check::passed;
+      const bool checks = options_.check && job.golden.check;
+      if (checks || computing() > 1) result.check = Check::passed;
       const auto golden = [&]() -> std::optional<std::string> {
-        if (!options_.check) return std::nullopt;
-        return check_output(job.layer.conv, job.operands, job.program.finish, simulation.output,
-                            job.tolerance);
+        return checks ? job.golden.check(simulation.output) : std::nullopt;
       };
       if (!first) wrong_values = golden();
       const bool as_first = !first || first->output_hash == result.output_hash;
@@ -138,7 +171,7 @@ Trial Engines::run_all(const Job& job) const {
              fmt::format("its outputs are not bit for bit those of {}", name_of(first->engine)));
       }
       if (const auto cause = difference(job.expected, result.counters))
-        fail(result, (options_.check ? "its values are right, but " : "") + *cause);
+        fail(result, (checks ? "its values are right, but " : "") + *cause);
 
       if (first) continue;
       first = result;

@@ -14,6 +14,23 @@ struct Trial {
   std::optional<Tensor> output;  // of the first that gave one, in the machine's layout
 };
 
+// What a program's outputs are held to.
+struct Golden {
+  // Returns what is wrong with them, or nothing. If it is empty, they are only compared with each other.
+  std::function<std::optional<std::string>(const Tensor&)> check{};
+  // A program of the same rounds that is all of a layer, which can be run again on other data.
+  std::optional<std::pair<Program, Convolution>> alone{};
+};
+
+// For a program that is all of that layer. Keeps references.
+Golden golden_of(const Program& program, const Convolution& conv, const Operands& operands,
+                 Tolerance tolerance = Tolerance::rounding);
+
+// Throws InputError if engines that compute cannot take a program's tensors, or give its layer's arithmetic.
+void require_computable(const Layer& layer, const Program& program, const Hardware& hardware);
+// Likewise if the reference cannot take a model's.
+void require_computable(const Workload& workload);
+
 // Runs programs on the chosen engines, and compares them with each other and the golden reference.
 class Engines {
  public:
@@ -23,7 +40,7 @@ class Engines {
 
   // `expected` is the `analytic` engine's result.
   Trial run(const Program& program, const Layer& layer, const Operands& operands,
-            const Counters& expected) const;
+            const Counters& expected, const Golden& golden) const;
 
   // Roughly proportional to the time that `run` takes.
   Int work(const Counters& expected) const;

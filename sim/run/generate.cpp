@@ -37,9 +37,9 @@ Level measured_level(const Tensor& tensor) {
 }
 
 // The levels of a layer's input and weights, and the spread of its sums.
-class Plan {
+class Levels {
  public:
-  Plan(const Convolution& conv, Format format, std::optional<Level> given_input,
+  Levels(const Convolution& conv, Format format, std::optional<Level> given_input,
        std::optional<Level> given_weight)
       : terms_(conv.longest_sum()), format_(format) {
     input = given_input.value_or(given_weight ? beside(*given_weight) : balanced());
@@ -70,10 +70,10 @@ class Plan {
   Format format_;
 };
 
-int fitting_shift(const Plan& plan, const Finish& finish) {
+int fitting_shift(const Levels& levels, const Finish& finish) {
   double limit = max_integer(finish.format);
   if (finish.clip > 0) limit = std::min(limit, 4 * finish.clip);
-  return std::clamp<int>(std::ceil(std::log2(5 * plan.spread() / limit)), 0, 31);
+  return std::clamp<int>(std::ceil(std::log2(5 * levels.spread() / limit)), 0, 31);
 }
 
 // Element i depends only on the seed and on i, so that the loop vectorises.
@@ -127,59 +127,64 @@ std::vector<Operand> operands_of(const Convolution& conv) {
   return {Operand::input, Operand::weight};
 }
 
-Finish nominal_finish(const Layer& layer, const Hardware& hardware) {
+Finish nominal_finish(const Layer& layer, const Hardware& hardware, bool has_fed_input) {
   const Hardware own = hardware_for(layer, hardware);
   Finish finish{layer.relu, 0, layer.clip, own.output_format(), own.output.rounding};
   if (is_integer(finish.format)) {
-    const bool given = (layer.input || !layer.from.empty()) && layer.weight;
-    const Plan plan(layer.conv, hardware.array.format, {}, {});
-    finish.shift = layer.shift.value_or(given ? 0 : fitting_shift(plan, finish));
+    const bool given = (layer.input || has_fed_input) && layer.weight;
+    const Levels levels(layer.conv, hardware.array.format, {}, {});
+    finish.shift = layer.shift.value_or(given ? 0 : fitting_shift(levels, finish));
   }
   return finish;
 }
 
-LayerData layer_data(const Layer& layer, const Hardware& hardware, std::uint64_t seed,
-                     std::optional<Tensor> input, bool feeds) {
+LayerData layer_data(const Layer& layer, const Hardware& hardware, std::uint64_t seed, Fed fed) {
   const Convolution& conv = layer.conv;
   const Format format = hardware.array.format;
-  if (input && input->format() != format) {
-    try {
-      input = input->converted(format);
-    } catch (const InputError& error) {
-      throw InputError("the output of '{}' cannot be its input: {}", layer.from, error.what());
-    }
-  }
-  if (!input) input = read(layer.input, format);
-  if (input) input = layer.input_layout.to_machine(std::move(*input));
-  std::optional<Tensor> weight = read(layer.weight, format);
-  if (weight) weight = layer.weight_layout.to_machine(std::move(*weight));
-  std::optional<Tensor> bias = read(layer.bias, sum_format(format));
-
+  auto& [input, weight, bias, feeds, spare_bits] = fed;
   LayerData data{{}, nominal_finish(layer, hardware)};
+  if (input && (weight || layer.weight) && !layer.shift) data.finish.shift = 0;
+  if (!input && (input = read(layer.input, format))) input = layer.input_layout.to_machine(std::move(*input));
+  if (!weight && (weight = read(layer.weight, format))) weight = layer.weight_layout.to_machine(std::move(*weight));
+  if (!bias) bias = read(layer.bias, sum_format(format));
+
   const std::array given{input.has_value(), weight.has_value(), bias.has_value()};
   for (const Operand each : operands_of(conv)) {
     if (!given[static_cast<int>(each)]) data.generated.push_back(each);
   }
-  const Plan plan = data.generated.empty() ? Plan(conv, format, {}, {})
-                                           : Plan(conv, format, level_of(input), level_of(weight));
-  if (is_integer(format) && !layer.shift && !(input && weight)) {
+  const Levels levels = data.generated.empty() && !spare_bits ? Levels(conv, format, {}, {})
+                                           : Levels(conv, format, level_of(input), level_of(weight));
+  if (is_integer(format) && !layer.shift && (spare_bits || !(input && weight))) {
     // Outputs wider than the array's format do not saturate to it, so they must surely fit.
     const Int spare_bytes =
         feeds && bytes_of(data.finish.format) > bytes_of(format) ? kSumBytes - bytes_of(format) : 0;
-    data.finish.shift = std::max<int>(fitting_shift(plan, data.finish), 8 * spare_bytes);
+    data.finish.shift = std::max<int>(std::min(fitting_shift(levels, data.finish) + spare_bits.value_or(0), 31), 8 * spare_bytes);
   }
 
   seed = XXH3_64bits_withSeed(layer.name.data(), layer.name.size(), seed);
   const double bias_peak =
-      is_integer(format) ? std::clamp(std::ceil(plan.spread()), 2.0, 0x1p27) : plan.spread();
+      is_integer(format) ? std::clamp(std::ceil(levels.spread()), 2.0, 0x1p27) : levels.spread();
   data.operands = {
       input ? std::move(*input)
-            : uniform_tensor(format, conv.input_elements(), seed, plan.input.peak, false),
+            : uniform_tensor(format, conv.input_elements(), seed, levels.input.peak, false),
       weight ? std::move(*weight)
-             : uniform_tensor(format, conv.weight_elements(), seed + 1, plan.weight.peak, true),
+             : uniform_tensor(format, conv.weight_elements(), seed + 1, levels.weight.peak, true),
       bias ? std::move(*bias)
            : uniform_tensor(sum_format(format), conv.bias_elements(), seed + 2, bias_peak, false)};
   return data;
+}
+
+Numbers random_numbers(Int count, std::uint64_t seed, double least, double most, double step) {
+  Numbers numbers = uniform_tensor(Format::fp32, count, seed, 1, true).values();
+  for (double& number : numbers) {
+    number = static_cast<float>(std::lerp(least, most, (number + 1) / 2));
+    if (step > 0) number = std::rint(number / step) * step;
+  }
+  return numbers;
+}
+
+Tensor random_elements(Format format, Int count, std::uint64_t seed) {
+  return uniform_tensor(format, count, seed, is_integer(format) ? 16 : 1, true);
 }
 
 Operands small_integers(const Convolution& conv, Format format, std::uint64_t seed) {

@@ -31,7 +31,7 @@ void load(Archive& archive, Tensor& tensor) {
 
 template <typename Archive>
 void serialize(Archive& archive, LayerRun& run) {
-  archive(cereal::binary_data(&run.finish, sizeof run.finish), run.generated, run.trial.engines,
+  archive(cereal::binary_data(&run.sums, sizeof run.sums), run.generated, run.trial.engines,
           run.trial.output);
 }
 

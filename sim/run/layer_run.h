@@ -2,13 +2,14 @@
 
 #include <string>
 
+#include "mapper/plan/scales.h"
 #include "sim/run/engines.h"
 
 namespace systole {
 
-// What comes back from simulating a layer, possibly from another process.
+// What comes back from simulating a pass, possibly from another process.
 struct LayerRun {
-  Finish finish;
+  SumScale sums;
   std::vector<Operand> generated;
   Trial trial;
 };

@@ -7,7 +7,11 @@ namespace systole {
 // The hardware as a layer uses it: some ops fix their own output format.
 Hardware hardware_for(const Layer& layer, Hardware hardware);
 
-// The figures that follow from a mapped layer's counters.
-Outcome outcome_of(MappedLayer mapped, const Convolution& conv, const Hardware& hardware);
+// Likewise for a pass that stores its outputs so.
+Hardware hardware_for(const Finish& finish, Hardware hardware);
+
+// The figures that follow from the counters of a mapped layer, or of any pass.
+Outcome outcome_of(MappedLayer mapped, const PlacedLayer& layer, const Hardware& hardware);
+Outcome outcome_of(MappedLayer mapped, const Pass& pass, const Hardware& hardware);
 
 }  // namespace systole

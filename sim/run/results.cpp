@@ -7,6 +7,7 @@ Figures& Figures::operator+=(const Figures& other) {
   for (std::size_t i = 0; i < energy.parts.size(); ++i) energy.parts[i] += other.energy.parts[i];
   add_count(useful_macs, other.useful_macs);
   add_count(bound_cycles, other.bound_cycles);
+  add_count(floor_bytes, other.floor_bytes);
   return *this;
 }
 
@@ -38,7 +39,7 @@ std::optional<Figures> Results::total(Lowering lowering) const {
 }
 
 Check Results::check() const {
-  Check verdict = Check::none;
+  Check verdict = failure.empty() ? Check::none : Check::failed;
   for (const LayerResult& layer : layers) verdict = std::max(verdict, layer.check());
   return verdict;
 }

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "mapper/cost/energy.h"
+#include "mapper/plan/plan.h"
 #include "mapper/search/search.h"
 #include "mapper/workload/layer.h"
 #include "mapper/workload/operands.h"
@@ -33,6 +35,7 @@ struct Figures {
   Energy energy;
   Int useful_macs = 0;
   Int bound_cycles = 0;
+  Int floor_bytes = 0;
 
   double utilization(const Hardware& hardware) const {
     return 1.0 * useful_macs / (hardware.array.rows * hardware.array.cols) / counters.cycles;
@@ -67,12 +70,16 @@ struct Alternative {
   std::vector<EngineResult> engines{};
 };
 
+// A row of a report: a layer with the nodes that run in its pass, or a pass of the vector unit.
 struct LayerResult {
   Layer layer;
   Finish finish;
   Outcome outcome;
   std::vector<EngineResult> engines;
   std::vector<Alternative> alternatives;
+  std::shared_ptr<const Pass> pass{};  // with its scales, once it has run; none in a replay
+  Int number = 0;                      // of that pass in the plan
+  std::vector<std::string> fused{};    // the other operators that run in it
 
   Check check() const;
 };
@@ -83,6 +90,12 @@ struct Generated {
   Operand operand;
 };
 
+// A model's float outputs on the machine, beside those of its float64 reference.
+struct Accuracy {
+  double snr_db = 0;  // infinite if they are equal
+  double max_error = 0;
+};
+
 struct Results {
   std::string workload;
   Hardware hardware;
@@ -91,6 +104,9 @@ struct Results {
   std::vector<Unmodelled> unmodelled;
   Objective objective = Objective::cycles;
   std::vector<Generated> generated{};  // also of layers that ran only to feed the selected ones
+  std::shared_ptr<const Plan> plan{};
+  std::optional<Accuracy> accuracy{};
+  std::string failure{};  // the first node that the compiler rewrote wrongly, if there is one
 
   bool has_values() const { return computes_values(engines); }
   // Throws InputError if a count reaches kMaxCount.

@@ -20,11 +20,16 @@ struct MapOptions {
   std::function<void(double)> on_progress{};  // the share done; heard in the calling thread only
 };
 
-// Maps the layers, equal ones once, on all cores. This is the `analytic` engine's result.
+// Plans the passes and maps them, equal ones once, on all cores. This is the `analytic` engine's result.
 Results map_workload(const Workload& workload, const Hardware& hardware,
                      const MapOptions& options = {});
 
-// The program of a mapped layer.
+// The best mapping of one pass. Throws InputError if none fits.
+MappedLayer map_pass(const Pass& pass, const Hardware& hardware, Objective objective = Objective::cycles,
+                     std::optional<Lowering> lowering = {});
+
+// The program of a mapped pass, or of a row of results.
+Program program_of(const Pass& pass, const MappedLayer& mapped, const Finish& finish, const Hardware& hardware);
 Program program_of(const LayerResult& result, const Hardware& hardware);
 
 struct SimulateOptions {
@@ -42,6 +47,9 @@ struct SimulateOptions {
   std::function<void(const Layer&, const Tensor&)>
       on_output{};                                             // in layer order and the op's layout
   std::function<void(const Layer&, const Event&)> on_event{};  // of the last of `engines`
+  // The graph's own outputs that `on_graph_output` hears of at the end, by their numbers.
+  std::vector<std::size_t> graph_outputs{};
+  std::function<void(const GraphOutput&, const Numbers&)> on_graph_output{};
 
   bool hears(const Layer& layer) const {
     return on_output && output_of.value_or(layer.name) == layer.name;
@@ -54,8 +62,8 @@ std::optional<std::string> refusal_of(Engine engine, const Hardware& hardware,
 
 // Runs each mapped layer on the engines, and fills in its `finish` and `engines`. An engine that
 // differs from another or from the golden reference, or that deadlocks, fails the layer's check.
-// `workload` supplies the layers that `from` needs and the selection left out. For a model that was
-// given inputs, `on_output` hears only true values: where there are none, this throws InputError.
+// `workload` is the one that was mapped. What the selection left out and the rest needs runs too. For
+// a model that was given inputs, only true values are heard: where there are none, this throws InputError.
 void simulate_workload(Results& results, const Workload& workload, const SimulateOptions& options);
 
 // Validates any program, and runs it for a layer's tensors on the engines.

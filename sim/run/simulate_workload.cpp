@@ -1,100 +1,35 @@
 #include <tbb/info.h>
-#include <unistd.h>
 
-#include <cmath>
-
-#include "mapper/cost/program_cost.h"
-#include "mapper/isa/validator.h"
 #include "mapper/lower/emit.h"
 #include "mapper/workload/error.h"
-#include "sim/run/children.h"
-#include "sim/run/generate.h"
 #include "sim/run/layer_run.h"
+#include "sim/run/model_reference.h"
 #include "sim/run/outcome.h"
+#include "sim/run/pass_check.h"
+#include "sim/run/progress.h"
+#include "sim/run/rows.h"
 #include "sim/run/task.h"
 
 namespace systole {
 namespace {
 
-constexpr Int kMaxTensorBytes = Int{8} << 30;
-
-void require_computable(const Layer& layer, const Hardware& hardware) {
-  if (layer.array_format && layer.array_format != hardware.array.format) {
-    throw InputError(
-        "layer '{}': an {} array cannot give the arithmetic of this {}; use --set array.format={}",
-        layer.name, name_of(hardware.array.format), layer.op, name_of(*layer.array_format));
-  }
-  const Convolution& conv = layer.conv;
-  const Int bytes =
-      (conv.input_elements() + conv.weight_elements()) * bytes_of(hardware.array.format) +
-      conv.output_elements() * bytes_of(hardware_for(layer, hardware).output_format());
-  if (bytes > kMaxTensorBytes) {
-    throw InputError(
-        "layer '{}': its tensors take {} bytes, and engines that compute take at most {}",
-        layer.name, bytes, kMaxTensorBytes);
-  }
-}
-
-// Adds up the work of this process and its children, and tells the user from this process only.
-class Progress {
- public:
-  explicit Progress(const SimulateOptions& options) : options_(options) {}
-
-  void expect(Int work) { total_ += work; }
-  void add(Int work) const {
-    const Int done = *done_ += work;
-    if (options_.on_progress && getpid() == owner_)
-      options_.on_progress(std::min(1.0 * done / total_, 1.0));
-  }
-
- private:
-  const SimulateOptions& options_;
-  pid_t owner_ = getpid();
-  SharedCount done_;
-  Int total_ = 1;
-};
-
-// These two give the reason why a layer's output is not its model's, or nothing.
-std::string misfit(const LayerData& data, Format format) {
-  if (!data.generated.empty()) {
-    return fmt::format("an array of {} cannot hold its {} tensor", name_of(format),
-                       name_of(data.generated.front()));
-  }
-  const double clip = data.finish.clip;
-  if (!is_integer(format) || clip == std::floor(clip)) return "";
-  return fmt::format("an array of {} cannot clip at {}", name_of(format), clip);
-}
-
-// A chosen layer's failed check is in the report, and sets the exit status.
-std::string overflow(const LayerRun& run, const Task& task) {
+// What the user should know of a pass that only feeds the chosen ones. Theirs is in the report.
+std::string trouble(const LayerRun& run, const Finish& finish) {
   for (const EngineResult& each : run.trial.engines) {
-    if (each.saturated > 0) {
-      return fmt::format("{} of its outputs saturated in {}", each.saturated,
-                         name_of(run.finish.format));
-    }
-    if (!task.result && each.check == Check::failed) return "its check failed: " + each.failure;
+    if (each.saturated > 0) return fmt::format("{} of its outputs saturated in {}", each.saturated, name_of(finish.format));
+    if (each.check == Check::failed) return "its check failed: " + each.failure;
   }
   return "";
 }
 
-void refuse_if(const std::string& cause) {
-  if (cause.empty()) return;
-  throw InputError("no true output can be saved, because {}; use --set array.format=fp32", cause);
-}
-
 class Runner {
  public:
-  Runner(Results& results, const Workload& workload, const SimulateOptions& options)
-      : results_(results),
-        workload_(workload),
-        hardware_(results.hardware),
-        options_(options),
-        tasks_(tasks_of(results, workload, options)) {
+  Runner(Results& results, const SimulateOptions& options) : results_(results), options_(options) {
     for (const Task& task : tasks_) progress_.expect(work(task));
   }
 
   void run_in_turn() {
-    for (Task& task : tasks_) finish(task, simulate(task, take_input(task)));
+    for (const Task& task : tasks_) finish(task, simulate(task));
   }
 
   // Starts tasks in order as their inputs appear, and finishes them in order.
@@ -102,20 +37,17 @@ class Runner {
     Children children;
     std::map<Int, LayerRun> ran_here;
     for (Int started = 0, finished = 0; finished < std::ssize(tasks_);) {
-      const auto can_start = [&](const Task& task) {
-        return (!task.producer || *task.producer < finished) && children.running() < jobs;
-      };
       if (auto run = ran_here.extract(finished)) {
         finish(tasks_[finished++], std::move(run.mapped()));
       } else if (std::optional<std::string> bytes = children.take(finished)) {
         finish(tasks_[finished++], from_bytes(std::move(*bytes)));
-      } else if (started < std::ssize(tasks_) && can_start(tasks_[started])) {
+      } else if (started < std::ssize(tasks_) && tasks_[started].after < finished && children.running() < jobs) {
         const Task& task = tasks_[started];
-        std::optional<Tensor> input = take_input(task);
-        if (is_tiny(task)) {
-          ran_here.emplace(started++, simulate(task, std::move(input)));
+        const bool is_alone = started == finished && (started + 1 == std::ssize(tasks_) || tasks_[started + 1].after == started);
+        if (is_alone || is_tiny(task)) {
+          ran_here.emplace(started++, simulate(task));
         } else {
-          children.start(started++, [&] { return to_bytes(simulate(task, std::move(input))); });
+          children.start(started++, [&] { return to_bytes(simulate(task)); });
         }
       } else {
         children.wait();
@@ -124,136 +56,187 @@ class Runner {
     }
   }
 
- private:
-  Int work(const Task& task) const {
-    return task.result ? engines_.work(task.result->outcome.mapped.counters) : 0;
+  // A failed pass leaves no true outputs.
+  void give_outputs() {
+    if (!results_.has_values() || broken_) return;
+    for (const std::size_t index : options_.graph_outputs) options_.on_graph_output(graph_.outputs[index], output(index));
+    if (reference_.outputs.empty() || tasks_.size() < plan_.passes.size() || hardware_.array.format == Format::fp32) return;
+    ErrorSum errors;
+    for (std::size_t index = 0; index < graph_.outputs.size(); ++index) {
+      if (plan_.outputs[index] && graph_.outputs[index].type.is_floating()) errors.add(reference_.outputs[index], output(index));
+    }
+    results_.accuracy = errors.accuracy();
   }
 
-  // A fork takes about one unit of work for each layer in memory, so less is not worth a child.
+ private:
+  Int work(const Task& task) const { return task.result ? engines_.work(task.result->outcome.mapped.counters) : 0; }
+
+  // A fork takes about one unit of work for each node in memory, so less is not worth a child.
   bool is_tiny(const Task& task) const {
     const Int pes = hardware_.array.rows * hardware_.array.cols;
-    return (task.result ? work(task) : task.layer->conv.useful_macs() / pes) <
-           std::ssize(workload_.layers);
+    return (task.result ? work(task) : task.layer.conv.useful_macs() / pes) < std::ssize(graph_.nodes);
   }
 
-  std::optional<Tensor> take_input(const Task& task) {
-    if (!task.producer) return std::nullopt;
-    Task& from = tasks_[*task.producer];
-    return --from.readers == 0 ? std::exchange(from.output, std::nullopt) : from.output;
+  ModelReference find_reference() {
+    const bool has_scales = std::ranges::any_of(plan_.codings, [](const SharedCoding& each) { return each.coding.scaled; }) ||
+        std::ranges::any_of(plan_.passes, [](const Pass& pass) { return pass.layer() && pass.layer()->arithmetic == LayerPass::Arithmetic::scaled; });
+    if (!graph_.is_model || !results_.has_values() || !(has_scales || options_.check)) return {};
+    require_computable(plan_.workload);
+    ModelReference reference = model_reference(plan_.workload, host_, options_.check, [this] { progress_.add(0); });
+    results_.failure = reference.failure.value_or("");
+    return reference;
   }
 
-  LayerRun simulate(const Task& task, std::optional<Tensor> input) const {
-    const Layer& layer = *task.layer;
-    // The readers of a layer that gave no output are still checked, but give none either.
-    const bool cut_off = task.producer && !input;
+  std::vector<Coding> find_codings() const {
+    if (!reference_.spreads.empty()) return fitted_codings(plan_, reference_.spreads, hardware_.array.format);
+    std::vector<Coding> codings;
+    for (const SharedCoding& each : plan_.codings) codings.push_back(each.coding);
+    return codings;
+  }
+
+  LayerRun simulate(const Task& task) {
     try {
-      const LayerData data = results_.has_values() ? layer_data(layer, hardware_, options_.seed,
-                                                                std::move(input), task.feeds)
-                                                   : LayerData{{}, task.result->finish};
-      const bool strict = task.must_be_true && !cut_off;
-      if (strict) refuse_if(misfit(data, hardware_.array.format));
-      const MappedLayer mapped = task.result
-                                     ? task.result->outcome.mapped
-                                     : best_mapping(layer.conv, hardware_for(layer, hardware_));
-      const Program program = emit(layer.conv, mapped.mapping, hardware_, data.finish);
-      LayerRun run{
-          data.finish, data.generated,
-          (task.result ? engines_ : quickest_).run(program, layer, data.operands, mapped.counters)};
-      if (strict) refuse_if(overflow(run, task));
-      const bool untrue =
-          strict && std::ranges::count(run.trial.engines, Check::failed, &EngineResult::check) > 0;
-      if (cut_off || untrue || (task.readers == 0 && !task.heard)) run.trial.output.reset();
+      const MappedLayer mapped = task.result ? task.result->outcome.mapped : map_pass(*task.pass, hardware_);
+      const Engines& engines = task.result ? engines_ : quickest_;
+      if (!results_.has_values()) {
+        return {{}, {}, engines.run(program_of(*task.result, hardware_), task.layer, {}, mapped.counters, {})};
+      }
+      if (!task.result) require_computable(task.layer, program_of(*task.pass, mapped, task.pass->finish(), hardware_), hardware_);
+      const PassData data = data_of(*task.pass, state_, task.feeds);
+      const Pass pass = with_scales(*task.pass, plan_, memory_.codings(), data.sums);
+      Golden golden{[&](const Tensor& made) { return check_pass(pass, data, made, state_); }};
+      if (const LayerPass* layer = pass.layer()) {
+        golden.alone.emplace(emit(layer->placed.conv, mapped.mapping, hardware_, {}), layer->placed.conv);
+      }
+      LayerRun run{data.sums, data.generated,
+                   engines.run(program_of(pass, mapped, pass.finish(), hardware_), task.layer, data.operands, mapped.counters, golden)};
+      if (!task.feeds && !task.heard && std::ranges::count(task.last_to_use, pass.output.buffer) > 0) run.trial.output = Tensor();
       return run;
     } catch (const InputError& error) {
-      throw InputError("{}: layer '{}': {}", workload_.name, layer.name, error.what());
+      throw InputError("{}: layer '{}': {}", plan_.workload.name, task.layer.name, error.what());
     }
   }
 
-  void finish(Task& task, LayerRun run) {
-    const Layer& layer = *task.layer;
-    for (const Operand each : run.generated) results_.generated.push_back({layer.name, each});
-    if (run.trial.output)
-      task.output = layer.output_layout.from_machine(std::move(*run.trial.output));
-    if (const std::string cause = overflow(run, task);
-        !task.result && !cause.empty() && options_.on_notice) {
-      options_.on_notice(
-          fmt::format("layer '{}' feeds the chosen ones, and {}", layer.name, cause));
+  void finish(const Task& task, LayerRun run) {
+    if (!results_.has_values()) return;
+    const auto pass = std::make_shared<const Pass>(with_scales(*task.pass, plan_, memory_.codings(), run.sums));
+    note_generated(task, run.generated);
+    if (const std::string cause = trouble(run, pass->finish()); !task.result && !cause.empty() && options_.on_notice) {
+      options_.on_notice(fmt::format("layer '{}' feeds the chosen ones, and {}", task.layer.name, cause));
     }
-    if (task.output && task.heard) options_.on_output(layer, *task.output);
+    const bool failed = std::ranges::count(run.trial.engines, Check::failed, &EngineResult::check) > 0;
+    broken_ |= !run.trial.output || (failed && plan_.workload.has_given_inputs);
+    if (run.trial.output && run.trial.output->size() > 0) keep(task, std::move(*run.trial.output));
+    for (const Int buffer : task.last_to_use) memory_.release(buffer);
     if (LayerResult* result = task.result) {
-      result->finish = run.finish;
+      result->pass = pass;
+      result->finish = pass->finish();
       result->engines = std::move(run.trial.engines);
       // The figures are those of the first engine, unless that did not reach the end.
       MappedLayer mapped = result->outcome.mapped;
-      if (const Counters& counted = result->engines.front().counters; counted.cycles > 0)
-        mapped.counters = counted;
-      result->outcome = outcome_of(std::move(mapped), layer.conv, hardware_for(layer, hardware_));
+      if (const Counters& counted = result->engines.front().counters; counted.cycles > 0) mapped.counters = counted;
+      result->outcome = outcome_of(std::move(mapped), *pass, hardware_);
     }
-    if (task.readers == 0) task.output.reset();
   }
 
-  // For layers that only feed others. A user's values may overflow the sums, which only a check
-  // sees.
+  void keep(const Task& task, Tensor output) {
+    if (task.heard && !broken_) tell(task, output);
+    try {
+      memory_.write(*task.pass, std::move(output));
+    } catch (const InputError& error) {
+      throw InputError("{}: the output of '{}' cannot be another layer's input: {}", plan_.workload.name, task.layer.name, error.what());
+    }
+  }
+
+  // A list's tensors are the array's own, and have the name of the last entry in their pass. A
+  // model's are in its units. What lies inside an operator is no one's output.
+  void tell(const Task& task, const Tensor& output) {
+    const Pass& pass = *task.pass;
+    const Operator* giver = givers_[pass.root];
+    const Pass::Result& result = pass.results[0];
+    if (result.node != pass.root || result.from || (!pass.layer() && !giver && !options_.output_of)) return;
+    const Coding& coding = memory_.coding_of(result.to.buffer);
+    Tensor tensor = result_of(pass, result.to, output, coding);
+    if (graph_.is_model || coding.zero != 0) {
+      Numbers numbers = tensor.values();
+      for (double& number : numbers) number = (number - coding.zero) * coding.scale;
+      tensor = Tensor(tensor.format() == Format::int32 && !coding.scaled ? Format::int32 : Format::fp32, tensor.shape(), numbers);
+    }
+    Layer named = task.layer;
+    if (giver && !graph_.is_model) named.name = giver->name;
+    const bool has_shape = giver && !giver->output_shapes.empty() && giver->output_shapes[0].size() <= Shape::capacity();
+    tensor.reshape(has_shape ? Shape(giver->output_shapes[0].begin(), giver->output_shapes[0].end()) : named.output_layout.shape);
+    options_.on_output(named, tensor);
+  }
+
+  Numbers output(std::size_t index) {
+    const std::optional<Place>& place = plan_.outputs[index];
+    if (!place) return host_(*graph_.outputs[index].node);
+    Numbers numbers = memory_.elements(*place);
+    for (double& number : numbers) number *= graph_.is_model ? memory_.coding_of(place->buffer).scale : 1;
+    return numbers;
+  }
+
+  // Each tensor counts for the first pass that reads it.
+  void note_generated(const Task& task, const std::vector<Operand>& own) {
+    std::set<Operand> kinds(own.begin(), own.end());
+    for (const Int buffer : task.pass->reads) {
+      if (!noted_.insert(buffer).second) continue;
+      for (const Buffer::Fill& fill : plan_.buffers[buffer].fills) {
+        if (host_.generated_before(fill.node)) kinds.insert(plan_.offline[fill.node] ? Operand::weight : Operand::input);
+      }
+    }
+    if (const LayerPass* layer = task.pass->layer()) {
+      const std::vector<NodeId>& arguments = graph_[layer->product].arguments;
+      for (std::size_t i = 1; i < arguments.size(); ++i) {
+        if (plan_.offline[arguments[i]] && host_.generated_before(arguments[i])) kinds.insert(static_cast<Operand>(i));
+      }
+    }
+    for (const Operand each : kinds) results_.generated.push_back({task.layer.name, each});
+  }
+
+  // For passes that only feed others. A user's values may overflow the sums, which only a check sees.
   SimulateOptions quickest_options() const {
     SimulateOptions options;
     options.engines = {Engine::transaction};
-    options.check = options_.check && is_integer(hardware_.array.format);
+    options.check = options_.check && is_integer(hardware_.array.format) && plan_.unit == 1;
     return options;
   }
 
   Results& results_;
-  const Workload& workload_;
-  const Hardware& hardware_;
   const SimulateOptions& options_;
-  std::vector<Task> tasks_;
+  const Plan& plan_ = *results_.plan;
+  const Graph& graph_ = plan_.workload.graph;
+  const Hardware& hardware_ = results_.hardware;
+  const HostNumbers host_{plan_.workload, options_.seed, graph_.is_model || !is_integer(hardware_.array.format) ? 0 : plan_.unit};
+  const std::vector<Task> tasks_ = tasks_of(results_, options_, host_);
+  const std::vector<const Operator*> givers_ = operators_by_output(graph_);
   Progress progress_{options_};
   Engines engines_{hardware_, options_, [this](Int work) { progress_.add(work); }};
   SimulateOptions for_feeding_ = quickest_options();
   Engines quickest_{hardware_, for_feeding_, [this](Int /*work*/) { progress_.add(0); }};
+  const ModelReference reference_ = find_reference();
+  Memory memory_{plan_, host_, find_codings()};
+  const RunState state_{plan_, hardware_, host_, memory_, reference_.spreads, options_.seed};
+  std::set<Int> noted_;  // buffers
+  bool broken_ = false;
 };
 
 }  // namespace
 
-void simulate_workload(Results& results, const Workload& workload, const SimulateOptions& options) {
+void simulate_workload(Results& results, const Workload& /*workload*/, const SimulateOptions& options) {
   results.engines = options.engines;
   results.generated.clear();
-  if (!computes_values(options.engines) && !options.on_event) return;
+  if ((!computes_values(options.engines) && !options.on_event) || results.layers.empty()) return;
   for (const LayerResult& result : results.layers) {
-    if (computes_values(options.engines)) require_computable(result.layer, results.hardware);
+    if (results.has_values()) require_computable(result.layer, program_of(result, results.hardware), results.hardware);
   }
 
-  Runner runner(results, workload, options);
-  const Int jobs =
-      std::min<Int>(options.jobs.value_or(tbb::info::default_concurrency()), results.layers.size());
+  Runner runner(results, options);
+  const Int jobs = std::min<Int>(options.jobs.value_or(tbb::info::default_concurrency()), results.layers.size());
   const bool streams = options.on_event || options.waves;
   jobs > 1 && !streams ? runner.run_side_by_side(jobs) : runner.run_in_turn();
-}
-
-std::vector<EngineResult> simulate_program(const Program& program, const Layer& layer,
-                                           const Hardware& hardware,
-                                           const SimulateOptions& options) {
-  const Convolution& conv = layer.conv;
-  Program of_layer = program;
-  of_layer.constant_weights = !conv.matmul;
-  validate(of_layer, hardware);
-  if (program.region_elements != std::array{conv.input_elements(), conv.weight_elements(),
-                                            conv.bias_elements(), conv.output_elements()}) {
-    throw InputError("layer '{}': the program is for tensors of other sizes", layer.name);
-  }
-  if (computes_values(options.engines)) require_computable(layer, hardware);
-  const Counters expected = program_cost(program, hardware);
-  Progress progress(options);
-  const Engines engines(hardware, options, [&](Int work) { progress.add(work); });
-  progress.expect(engines.work(expected));
-
-  const Operands operands = computes_values(options.engines)
-                                ? layer_data(layer, hardware, options.seed).operands
-                                : Operands{};
-  Trial trial = engines.run(program, layer, operands, expected);
-  if (trial.output && options.hears(layer)) {
-    options.on_output(layer, layer.output_layout.from_machine(std::move(*trial.output)));
-  }
-  return std::move(trial.engines);
+  runner.give_outputs();
 }
 
 }  // namespace systole

@@ -1,39 +1,66 @@
 #include "sim/run/task.h"
 
 #include "mapper/workload/error.h"
+#include "sim/run/rows.h"
 
 namespace systole {
+namespace {
 
-std::vector<Task> tasks_of(Results& results, const Workload& workload,
-                           const SimulateOptions& options) {
-  std::map<std::string_view, Task> by_name;
-  for (LayerResult& result : results.layers) by_name[result.layer.name].result = &result;
-  for (auto layer = workload.layers.rbegin(); layer != workload.layers.rend(); ++layer) {
-    Task& task = by_name[layer->name];
-    task.layer = &*layer;
-    task.heard = task.result && options.hears(*layer);
-    task.must_be_true |= task.heard && workload.output;
-    if (layer->from.empty() || !results.has_values()) continue;
-    Task& from = by_name[layer->from];
-    from.feeds = true;
-    from.readers += task.result || task.readers > 0;
-    from.must_be_true |= task.must_be_true;
+void require_true(const Workload& workload, const HostNumbers& host, NodeId id, const std::string& what) {
+  if (const std::optional<NodeId> cause = host.generated_before(id); cause && workload.has_given_inputs) {
+    throw InputError("{}: {} cannot be saved or compared, because {}; with --layers, that of an earlier layer can",
+                     workload.name, what, host.why_generated(*cause));
+  }
+}
+
+}  // namespace
+
+std::vector<Task> tasks_of(Results& results, const SimulateOptions& options, const HostNumbers& host) {
+  const Plan& plan = *results.plan;
+  const Workload& workload = plan.workload;
+  const Int count = std::ssize(plan.passes);
+  std::vector<LayerResult*> selected(count);
+  for (LayerResult& result : results.layers) selected[result.number] = &result;
+
+  // The outputs stay to the end, where their accuracy is found.
+  std::vector<bool> needed(plan.buffers.size()), kept(needed), read(needed);
+  for (const std::optional<Place>& output : plan.outputs) {
+    if (output && workload.graph.is_model) kept[output->buffer] = true;
+  }
+  for (const std::size_t index : options.graph_outputs) {
+    const GraphOutput& output = workload.graph.outputs[index];
+    if (!output.node) throw InputError("{}: the output '{}' cannot be saved or compared, because {}", workload.name, output.name, output.gap);
+    require_true(workload, host, *output.node, fmt::format("the output '{}'", output.name));
+    if (const std::optional<Place>& place = plan.outputs[index]) needed[place->buffer] = kept[place->buffer] = true;
   }
 
+  std::vector<LayerResult> rows = std::ssize(results.layers) < count ? rows_of(results.plan, results.hardware) : std::vector<LayerResult>();
   std::vector<Task> tasks;
-  std::map<std::string_view, Int> numbers;
-  for (const Layer& layer : workload.layers) {
-    Task& task = by_name[layer.name];
-    if (!task.result && task.readers == 0) continue;
-    if (task.must_be_true && !layer.gap.empty()) {
-      throw InputError(
-          "{}: the output of layer '{}' cannot be saved, because {}; with --layers, those of "
-          "earlier layers can",
-          workload.name, layer.name, layer.gap);
+  for (Int index = count - 1; index >= 0; --index) {
+    const Pass& pass = plan.passes[index];
+    const bool feeds = read[pass.output.buffer];
+    for (const Int buffer : pass.reads) read[buffer] = true;
+    if (!selected[index] && !(needed[pass.output.buffer] && results.has_values())) continue;
+    Task& task = tasks.emplace_back(Task{&pass, selected[index] ? selected[index]->layer : rows[index].layer, selected[index]});
+    task.feeds = feeds;
+    task.heard = task.result && options.hears(task.layer);
+    const auto use = [&](Int buffer) {
+      if (!kept[buffer]) task.last_to_use.push_back(buffer);
+      kept[buffer] = true;
+    };
+    use(pass.output.buffer);
+    for (const Int buffer : pass.reads) {
+      use(buffer);
+      needed[buffer] = true;
     }
-    if (!layer.from.empty() && results.has_values()) task.producer = numbers.at(layer.from);
-    numbers[layer.name] = std::ssize(tasks);
-    tasks.push_back(std::move(task));
+  }
+  std::ranges::reverse(tasks);
+
+  std::vector<Int> writers(plan.buffers.size(), -1);
+  for (Task& task : tasks) {
+    if (task.heard) require_true(workload, host, task.pass->root, fmt::format("the output of layer '{}'", task.layer.name));
+    for (const Int buffer : task.pass->reads) task.after = std::max(task.after, results.has_values() ? writers[buffer] : -1);
+    writers[task.pass->output.buffer] = &task - tasks.data();
   }
   return tasks;
 }

@@ -1,23 +1,23 @@
 #pragma once
 
+#include "sim/run/host.h"
 #include "sim/run/run.h"
 
 namespace systole {
 
-// A layer to simulate: one that was selected, or one whose output a selected one needs.
+// A pass to simulate: one that was selected, or one whose output such a pass or a wanted output needs.
 struct Task {
-  const Layer* layer = nullptr;
+  const Pass* pass = nullptr;
+  Layer layer;
   LayerResult* result = nullptr;  // if it was selected
-  std::optional<Int> producer;    // the task whose output is the input
-  Int readers = 0;                // later tasks that have yet to take its output
-  bool feeds = false;             // some layer of the workload reads its output
+  Int after = -1;                 // the last task that writes what it reads
+  bool feeds = false;             // some pass of the plan reads its output
   bool heard = false;             // by `on_output`
-  bool must_be_true = false;      // an output of a model that is heard depends on it
-  std::optional<Tensor> output;
+  std::vector<Int> last_to_use{};  // buffers
 };
 
-// The tasks in the workload's order. Throws InputError if one that must be true has a gap.
-std::vector<Task> tasks_of(Results& results, const Workload& workload,
-                           const SimulateOptions& options);
+// The tasks in the plan's order. For a model that was given inputs, throws InputError if an output
+// that is to be heard has no true numbers.
+std::vector<Task> tasks_of(Results& results, const SimulateOptions& options, const HostNumbers& host);
 
 }  // namespace systole

@@ -52,20 +52,22 @@ class Compiler {
       case Term::Kind::reduce:
         return total(term.function, argument(0));
       default:
-        if (term.function == Function::divide && is_rounded_down(index)) {
+        // Quantising by a constant is a product, as in ONNX Runtime's own kernels.
+        if (term.function == Function::divide && (is_read_by(Function::floor, index, 3) ||
+             (is_read_by(Function::round, index, 0) && !code_.is_constant(argument(1))))) {
           return exact_quotient(code_, argument(0), argument(1));
         }
         return expand(code_, term.function, argument(0), argument(1), argument(2));
     }
   }
 
-  // Also through the sign or the magnitude, as truncation has them.
-  bool is_rounded_down(int index, int depth = 3) const {
+  // Also through so many other terms, as truncation has for the sign.
+  bool is_read_by(Function function, int index, int depth) const {
     for (int reader = index + 1; reader < std::ssize(expression_.terms); ++reader) {
       const Term& term = expression_.terms[reader];
       if (term.kind != Term::Kind::apply || std::ranges::count(term.arguments, index) == 0) continue;
-      if (term.function == Function::floor) return true;
-      if (depth > 0 && is_rounded_down(reader, depth - 1)) return true;
+      if (term.function == function) return true;
+      if (depth > 0 && is_read_by(function, reader, depth - 1)) return true;
     }
     return false;
   }

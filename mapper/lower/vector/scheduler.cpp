@@ -5,6 +5,7 @@
 #include "mapper/lower/vector/scheduler.h"
 
 #include <cmath>
+#include <utility>
 
 namespace systole {
 namespace {

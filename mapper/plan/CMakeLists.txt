@@ -1,0 +1,1 @@
+systole_module(plan PUBLIC systole::lower systole::rewrite)

@@ -1,0 +1,1 @@
+systole_module(rewrite PUBLIC systole::workload)
