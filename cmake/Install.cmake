@@ -12,7 +12,7 @@ install(DIRECTORY docs TYPE DOC COMPONENT program)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/systole)
 set(config ${CMAKE_INSTALL_LIBDIR}/cmake/systole)
 foreach(module IN ITEMS mapper/workload mapper/hardware mapper/isa mapper/lower mapper/cost
-                        mapper/search sim/os sim/golden sim/model sim/cosim sim/run sim/io)
+                        mapper/search mapper/rewrite mapper/plan sim/os sim/golden sim/model sim/cosim sim/run sim/io)
   cmake_path(GET module FILENAME name)
   install(TARGETS systole_${name} EXPORT library COMPONENT dev INCLUDES DESTINATION ${headers})
   install(DIRECTORY ${module}/ DESTINATION ${headers}/${module} COMPONENT dev

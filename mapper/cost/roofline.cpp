@@ -17,6 +17,7 @@ Int least_elements(std::vector<std::pair<Int, Int>> strides_and_counts) {
 
 Int compulsory_bytes(const PlacedLayer& layer, const Hardware& hardware) {
   const Convolution& conv = layer.conv;
+  if (conv.filters == 0) return 0;  // a replayed pass that says nothing of its work
   Int bytes = conv.useful_operands() * bytes_of(hardware.array.format) +
          conv.bias_elements() * kSumBytes +
          conv.output_elements() * bytes_of(hardware.output_format());

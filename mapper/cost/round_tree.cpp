@@ -274,7 +274,7 @@ void RoundTree::add_move(Node& node, const Transfer& box, Int times) {
 
 void RoundTree::add_epilogue(Node& node, const Transfer& store, const Piece& piece, const TileLayout& tile, Int times) {
   const auto& [kernel, operands] = *placed_.epilogue;
-  const auto [loads, command] = layer_.epilogue(store, {0, shape_.groups}, piece.kernel, from_zero(tile.extents), piece.filters, 0, geometry_.output_lanes);
+  const auto [loads, command] = layer_.epilogue(store, {0, shape_.groups}, piece.kernel, from_zero(tile.extents), piece.filters, 0, geometry_.vector_lanes);
   for (const Transfer& load : loads) {
     const auto tensor = load.packed ? std::nullopt : std::optional(operand_tensors_[load.operand]);
     tree_.add_move(node, false, move_of(load, operands[load.operand].format), tensor, times);

@@ -187,7 +187,7 @@ Plan plan_of(Workload workload, const Hardware& hardware, const std::set<std::st
     std::vector<Role> roles = roles_of(workload, hardware, cuts, unit);
     Planning planning{{.workload = std::move(workload), .unit = unit}, hardware, bare, std::move(roles)};
     planning.period = dram_period(hardware);
-    planning.lanes = Geometry(hardware).output_lanes;
+    planning.lanes = Geometry(hardware).vector_lanes;
     planning.found.resize(count);
     planning.plan.places.resize(count);
     planning.plan.offline = offline_nodes(planning.graph());

@@ -38,7 +38,7 @@ double BoxBound::last_store() const {
       (conv_.bias && bias > of_.geometry_.output_lanes ? 2 : 1) * bytes / rates_.store_unit;
   const double elements = bytes / output_width_;
   const double epilogue = (epilogue_.small_operands + epilogue_.large_operands) * rates_.load + epilogue_.issue + epilogue_.start +
-      elements * (epilogue_.operand_bytes * rates_.byte + epilogue_.instructions / of_.geometry_.output_lanes);
+      elements * (epilogue_.operand_bytes * rates_.byte + epilogue_.instructions / of_.geometry_.vector_lanes);
   return rates_.step + rates_.store + std::max(bytes * rates_.byte + rates_.turnaround, accesses) + epilogue;
 }
 

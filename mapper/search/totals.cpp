@@ -194,15 +194,15 @@ SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::ar
 dma.load_unit, 1, spacings[0]};
   const Stored output{whole, inner[1] * bytes_of(hardware.output_format()), hardware.dram.burst,
 dma.store_unit, 1, spacings[1]};
-  const Int output_lanes = Geometry(hardware).output_lanes;
+  const Geometry geometry(hardware);
   totals_ = MinTree<SplitTotals>(sizes_.size(), [&](Int candidate) {
     SplitTotals totals;
     for_each_length(whole, sizes_[candidate], [&](Int length, Int count) {
       const bool is_first = totals.operands.tiles == 0;
       add_tiles(totals.operands, length, count, operand, is_first);
       add_tiles(totals.outputs, length, count, output, is_first);
-      if (length > output_lanes) totals.long_share += 1.0 * length * count / whole;
-      totals.blocks += count * (length == 1 ? 1.0 / output_lanes : ceil_div(length, output_lanes));
+      if (length > geometry.output_lanes) totals.long_share += 1.0 * length * count / whole;
+      totals.blocks += count * (length == 1 ? 1.0 / geometry.vector_lanes : ceil_div(length, geometry.vector_lanes));
     });
     totals.is_whole = sizes_[candidate] == whole;
     add_cuts(totals.operands, sizes_[candidate], operand);

@@ -100,7 +100,7 @@ MappedLayer map_vector_pass(const VectorPass& pass, const Hardware& hardware) {
   MappedLayer mapped;
   bool closed = true;
   for (const VectorPass::Part& part : pass.parts) {
-    const PartKernels kernels(part, Geometry(hardware).output_lanes);
+    const PartKernels kernels(part, Geometry(hardware).vector_lanes);
     const VectorTile& tile = mapped.tiles.emplace_back(TileSearch(part, kernels, pass.finish.format, hardware).run());
     const VectorRounds rounds(part, kernels, tile);
     const VectorTree tree(part, rounds, pass.finish.format, hardware);

@@ -23,6 +23,12 @@ SimulateOptions simulate_options(const Arguments& arguments, ReportKind kind) {
   options.exact_pass = kind == ReportKind::replay;  // its shift may not suit generated data
   options.seed = arguments.number(option::kSeed).value_or(options.seed);
   options.rtl_dir = arguments.value(option::kRtlDir);
+  if (arguments.has(option::kExpect) && !computes_values(options.engines)) {
+    throw InputError("--expect needs values, and the analytic engine computes none: add --engine transaction");
+  }
+  if (arguments.has(option::kTolerance) && !arguments.has(option::kExpect)) {
+    throw InputError("--tolerance is for comparing outputs: add --expect FILE");
+  }
   if (options.rtl_dir && !runs_rtl(options.engines.back())) {
     throw InputError("only the rtl and chip engines read --rtl-dir: add --engine rtl, or chip");
   }
@@ -55,6 +61,7 @@ void write_programs(const std::filesystem::path& path, const Report& report) {
 void save_mappings(const std::filesystem::path& path, const Results& results) {
   std::vector<SavedMapping> mappings;
   for (const LayerResult& result : results.layers) {
+    if (!result.layer.has_products()) continue;
     const MappedLayer& mapped = result.outcome.mapped;
     mappings.push_back({result.layer.name, mapped.mapping, mapped.sub_kernels, mapped.rounds});
   }
@@ -67,7 +74,7 @@ std::string json_file(const Report& report) { return printable_json(json_report(
 std::string rerun_line(const Arguments& arguments, const Layer& layer, Engine engine,
                        std::optional<Lowering> lowering) {
   using namespace option;
-  std::vector<Option> dropped{kLayers, kOut, kTrace, kJson, kSaveMapping, kSaveOutput};
+  std::vector<Option> dropped{kLayers, kOut, kTrace, kJson, kSaveMapping, kSaveOutput, kExpect, kTolerance};
   if (lowering) dropped.push_back(kMapping);
   const auto is = [&](ReportKind kind) { return same_word(arguments.command(), name_of(kind)); };
   const bool leaves_verify = is(ReportKind::verify) && engine == Engine::chip;  // see `has_waves`
@@ -128,12 +135,12 @@ ExitStatus Job::finish(Report& report, const Simulation& simulation) const {
   return report.results.check() == Check::failed ? ExitStatus::check_failed : ExitStatus::done;
 }
 
-void Job::simulate(const Report& report, const Simulation& simulation) const {
+void Job::simulate(Report& report, const Simulation& simulation) const {
   // Mapping has already given the analytic engine's figures.
   if (options_.engines.back() == Engine::analytic && destinations_.traces.empty()) return;
 
   ProgressMeter meter("Simulating");
-  Recorder recorder(destinations_, report);
+  Recorder recorder(arguments_, destinations_, report);
   SimulateOptions options = options_;
   options.engines = report.results.engines;
   options.on_notice = [&](const std::string& notice) {
@@ -161,6 +168,7 @@ void Job::write_files(const Report& report) const {
 }
 
 void Job::print_failures(const Results& results) const {
+  if (!results.failure.empty()) print_message("check failed", results.failure);
   const auto waves = destinations_.trace(Trace::waves);
   for (const LayerResult& result : results.layers) {
     print_failure(arguments_, result.layer, result.engines, {}, waves);

@@ -26,7 +26,7 @@ class Job {
   ExitStatus finish(Report& report, const Simulation& simulation) const;
 
  private:
-  void simulate(const Report& report, const Simulation& simulation) const;
+  void simulate(Report& report, const Simulation& simulation) const;
   void write_files(const Report& report) const;
   void print_failures(const Results& results) const;
 

@@ -16,7 +16,7 @@ namespace {
 
 // The analytic engine's figures, which a mapped layer has from the search.
 LayerResult costed(const ProgramFile::Entry& entry, const Hardware& hardware) {
-  const auto& [layer, program, line_of, kind] = entry;
+  const auto& [layer, program, line_of] = entry;
   validate(program, hardware);
   MappedLayer mapped;
   mapped.scratchpad_peak_bytes = program.scratchpad_bytes;
@@ -28,8 +28,7 @@ LayerResult costed(const ProgramFile::Entry& entry, const Hardware& hardware) {
     throw InputError("the program issues {} MACs, and the layer needs at least {}",
                      mapped.counters.issued_macs, needed);
   }
-  return {
-      layer, program.finish, outcome_of(mapped, layer.conv, hardware_for(layer, hardware)), {}, {}};
+  return {layer, program.finish, outcome_of(mapped, layer.conv, hardware_for(program.finish, hardware)), {}, {}};
 }
 
 void simulate(Report& report, const SimulateOptions& options) {
@@ -42,7 +41,7 @@ void simulate(Report& report, const SimulateOptions& options) {
                                       part_of(options, done, done + part));
     done += part;
     if (!results.has_values()) continue;
-    for (const Operand each : operands_of(result.layer.conv)) {
+    for (const Operand each : result.layer.has_products() ? operands_of(result.layer.conv) : std::vector{Operand::input}) {
       results.generated.push_back({result.layer.name, each});
     }
   }

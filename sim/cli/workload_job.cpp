@@ -86,20 +86,22 @@ void simulate_alternative(Results& results, std::size_t index, const Workload& w
                 .hardware = results.hardware,
                 .engines = {},
                 .layers = {},
-                .unmodelled = {}};
+                .unmodelled = {},
+                .plan = results.plan};
   std::vector<Alternative*> simulated;
   for (LayerResult& result : results.layers) {
     Alternative& alternative = result.alternatives[index];
     if (!result.layer.conv.transposed) {
       alternative.engines = result.engines;
     } else if (alternative.outcome) {
-      other.layers.push_back({result.layer, result.finish, *alternative.outcome, {}, {}});
+      other.layers.push_back({result.layer, result.finish, *alternative.outcome, {}, {}, {results.plan, &results.plan->passes[result.number]}, result.number});
       simulated.push_back(&alternative);
     }
   }
   options.waves.reset();
   options.on_notice = nullptr;
   options.on_output = nullptr;
+  options.graph_outputs.clear();
   options.on_event = nullptr;
   simulate_workload(other, workload, options);
   for (std::size_t i = 0; i < simulated.size(); ++i)
@@ -124,34 +126,13 @@ void simulate_every_lowering(Results& results, const Workload& workload,
   }
 }
 
-// A .npy file of a whole model that was given inputs holds the model's own output.
-std::optional<ModelOutput> output_to_save(const Arguments& arguments, const Workload& workload,
-                                          const Destinations& to) {
-  if (!to.tensors || to.tensors_of_all_layers() || arguments.has(option::kLayers)) return {};
-  if (workload.output && !workload.output->gap.empty()) {
-    throw InputError(
-        "{}: the output '{}' cannot be saved, because {}; with --layers, that of an earlier layer "
-        "can",
-        arguments.operands().front(), workload.output->name, workload.output->gap);
-  }
-  return workload.output;
-}
-
-void listen_for(const ModelOutput& output, SimulateOptions& options) {
-  options.output_of = output.layer;
-  options.on_output = [&output, save = options.on_output](const Layer& layer, Tensor tensor) {
-    tensor.reshape(output.shape);
-    save(layer, tensor);
-  };
-}
-
 }  // namespace
 
 std::vector<Option> workload_options(std::vector<Option> own) {
   using namespace option;
   own.insert(own.begin(), {kHardware, kSet});
   own.insert(own.end(), {kObjective, kLayers, kInputShape, kInput, kMapping, kSaveMapping,
-                         kSaveOutput, kSeed, kNoCheck, kJson, kOut, kTrace, kRtlDir});
+                         kSaveOutput, kExpect, kTolerance, kSeed, kNoCheck, kJson, kOut, kTrace, kRtlDir});
   return own;
 }
 
@@ -170,14 +151,12 @@ ExitStatus run_workload(const Arguments& arguments, ReportKind kind) {
                               options.lowering ? "--lowering is for the others"
                                                : "each lowering's column is searched for"));
   }
-  const std::optional<ModelOutput> output = output_to_save(arguments, workload, job.destinations());
   job.prepare();
 
   Report report;
   report.results = map_with_progress(workload, hardware, options);
   report.program = [&](const LayerResult& result) { return program_of(result, hardware); };
-  return job.finish(report, [&](SimulateOptions simulation) {
-    if (output) listen_for(*output, simulation);
+  return job.finish(report, [&](const SimulateOptions& simulation) {
     if (kind == ReportKind::compare && simulation.engines.back() != Engine::analytic) {
       simulate_every_lowering(report.results, workload, simulation);
     } else {

@@ -18,14 +18,10 @@ constexpr Int kMaxProgramHardwareBytes = 1 << 20;
 constexpr Int kMaxStepCommands = 1 << 20;
 
 struct ProgramFile {
-  // A pass has tensors of its own sizes, and what it should compute is not in the file.
-  enum class Kind { layer, pass_with_layer, vector_pass };
-
   struct Entry {
     Layer layer;  // without tensors; a vector pass has only the name
     Program program;
     std::function<Int(CommandPlace)> line_of{};
-    Kind kind = Kind::layer;
   };
 
   Hardware hardware;
@@ -44,9 +40,7 @@ class ProgramWriter {
  public:
   ProgramWriter(const std::filesystem::path& path, const Hardware& hardware);
 
-  // Only a pass may have further operands or zero points.
-  void add(const Layer& layer, const Program& program,
-           ProgramFile::Kind kind = ProgramFile::Kind::layer);
+  void add(const Layer& layer, const Program& program);
   void commit();
 
  private:

@@ -155,9 +155,8 @@ Layer read_shape(Lines& lines, const std::string& name, const std::filesystem::p
 // All that comes before `finish`.
 void read_heading(Lines& lines, bool is_pass, const std::filesystem::path& path,
                   ProgramFile::Entry& entry) {
-  using enum ProgramFile::Kind;
-  entry.kind = !is_pass ? layer : lines.at("shape") ? pass_with_layer : vector_pass;
-  if (entry.kind != vector_pass) entry.layer = read_shape(lines, entry.layer.name, path);
+  entry.program.stands_alone = !is_pass;
+  entry.layer = !is_pass || lines.at("shape") ? read_shape(lines, entry.layer.name, path) : vector_layer(entry.layer.name, "vector", {});
   Program& program = entry.program;
   if (is_pass) {
     Tensors tensors;
@@ -218,7 +217,7 @@ ProgramFile read_programs(const std::filesystem::path& path, std::span<const Set
     file.layers.emplace_back().layer.name = name;
     read_heading(lines, is_pass, path, file.layers.back());
     read_program(lines, version, path, file.layers.back());
-    auto& [layer, program, line_of, kind] = file.layers.back();
+    auto& [layer, program, line_of] = file.layers.back();
     layer.relu = program.finish.relu;
     layer.clip = program.finish.clip;
     layer.shift = program.finish.shift;

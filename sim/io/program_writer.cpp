@@ -144,10 +144,10 @@ ProgramWriter::ProgramWriter(const std::filesystem::path& path, const Hardware& 
   for (std::string line; std::getline(yaml, line);) file_.write(fmt::format("  {}\n", line));
 }
 
-void ProgramWriter::add(const Layer& layer, const Program& program, ProgramFile::Kind kind) {
-  const bool is_pass = kind != ProgramFile::Kind::layer;
+void ProgramWriter::add(const Layer& layer, const Program& program) {
+  const bool is_pass = !program.stands_alone;
   file_.write(fmt::format("\n{} {}\n", is_pass ? "pass" : "layer", yaml_scalar(layer.name)));
-  if (kind != ProgramFile::Kind::vector_pass) write_shape(file_, layer);
+  if (layer.has_products()) write_shape(file_, layer);
   if (is_pass) {
     write_line(file_, "tensors", Tensors{program});
     for (const Program::Operand& operand : program.operands) write_line(file_, "operand", operand);

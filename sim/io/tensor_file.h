@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "mapper/workload/element_type.h"
 #include "mapper/workload/tensor.h"
 
 namespace systole {
@@ -11,8 +12,17 @@ namespace systole {
 // Reads a `.npy` file of any numeric type, converting as Tensor::write does.
 Tensor read_npy(const std::filesystem::path& path, Format format);
 
-// NumPy has neither bf16 nor dlf16, so the writers save those as float32.
-void write_npy(const std::filesystem::path& path, const Tensor& tensor);
+// A tensor as a file holds it. NumPy has neither bf16 nor dlf16, so those become float32.
+struct SavedTensor {
+  SavedTensor(const Tensor& tensor);
+  SavedTensor(Dims extents, ElementType element, std::span<const double> numbers);
+
+  Dims shape;
+  ElementType type;
+  std::vector<std::byte> bytes;
+};
+
+void write_npy(const std::filesystem::path& path, const SavedTensor& tensor);
 
 // Writes a `.npz` bundle one tensor at a time. It appears on `commit`, or not at all.
 class NpzWriter {
@@ -20,7 +30,7 @@ class NpzWriter {
   explicit NpzWriter(const std::filesystem::path& path);
   ~NpzWriter();
 
-  void add(const std::string& name, const Tensor& tensor);
+  void add(const std::string& name, const SavedTensor& tensor);
   void commit();
 
  private:

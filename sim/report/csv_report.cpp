@@ -41,7 +41,7 @@ Row layer_row(const Report& report, const LayerResult& result) {
   row.add("name", csv_text(result.layer.name));
   row.add("op", csv_text(result.layer.op));
   row.add("output_shape", to_string(result.layer.output_layout.shape));
-  row.add("lowering", report.has_mappings() ? name_of(mapped.mapping.lowering) : "");
+  row.add("lowering", report.has_mapping(result.layer) ? name_of(mapped.mapping.lowering) : "");
   row.add("rounds", mapped.rounds);
   row.add("cycles", counters.cycles);
   row.add("compute_cycles", counters.compute_cycles);

@@ -145,9 +145,9 @@ Json layer_json(const Report& report, const Layer& layer, const Outcome& outcome
   const Shape& output_shape = layer.output_layout.shape;
   Json json{{"name", layer.name}, {"op", layer.op}};
   json["output_shape"] = std::vector(output_shape.begin(), output_shape.end());
-  json["shape"] = shape_json(layer.conv);
-  json["lowering"] = report.has_mappings() ? name_of(outcome.mapped.mapping.lowering) : Json();
-  json["mapping"] = report.has_mappings() ? mapping_json(outcome.mapped) : Json();
+  json["shape"] = layer.has_products() ? shape_json(layer.conv) : Json();
+  json["lowering"] = report.has_mapping(layer) ? name_of(outcome.mapped.mapping.lowering) : Json();
+  json["mapping"] = report.has_mapping(layer) ? mapping_json(outcome.mapped) : Json();
   json["limit"] = outcome.limit;
   json["scratchpad_peak_bytes"] = outcome.mapped.scratchpad_peak_bytes;
   json["scratchpad_sharing"] = sharing_json(outcome.mapped.sharing);
@@ -169,6 +169,8 @@ void add_lowerings(Json& json, const Report& report, const LayerResult& result) 
 Json total_json(const Results& results, bool with_lowerings) {
   Json json;
   add_figures(json, results.total(), results.hardware);
+  json["floor_bytes"] = results.total().floor_bytes;
+  json["lower_bound"] = !results.unmodelled.empty();
   json["check"] = name_of(results.check());
   if (!with_lowerings) return json;
   Json& lowerings = json["lowerings"] = Json::object();
@@ -206,12 +208,19 @@ Json report_document(const Report& report, LoweringsOf lowerings) {
                                 {"vector_unit", parts.vector_unit_mm2}};
   json["total"] = total_json(results, lowerings != LoweringsOf::none);
   json["unmodelled"] = Json::array();
-  for (const auto& [name, op, elements] : results.unmodelled) {
-    json["unmodelled"].push_back({{"name", name}, {"op", op}});
+  for (const Unmodelled& node : results.unmodelled) {
+    json["unmodelled"].push_back({{"name", node.name}, {"op", node.op}, {"bytes", unmodelled_bytes(node, results.hardware)}});
+  }
+  if (!results.failure.empty()) json["failure"] = results.failure;
+  if (const auto& accuracy = results.accuracy) {
+    // JSON has no infinity, and these are as far as a float64 goes.
+    json["accuracy"] = {{"snr_db", std::clamp(accuracy->snr_db, -320.0, 320.0)},
+                        {"max_error", std::min(accuracy->max_error, std::numeric_limits<double>::max())}};
   }
   if (results.has_values()) add_values(json, results.generated);
   for (const LayerResult& result : results.layers) {
     Json layer = layer_json(report, result.layer, result.outcome, result.engines);
+    if (!result.fused.empty()) layer["fused"] = result.fused;
     if (lowerings >= (result.layer.conv.transposed ? LoweringsOf::transposed : LoweringsOf::all))
       add_lowerings(layer, report, result);
     json["layers"].push_back(std::move(layer));

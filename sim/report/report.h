@@ -16,10 +16,12 @@ struct Report {
   ReportKind kind = ReportKind::run;
   Results results;
   std::function<Program(const LayerResult&)> program;
+  std::string expectation{};  // how the outputs match those that the user expects, if they do
   bool checked = true;  // computed values were compared with the golden reference
 
   // A program file does not say which mapping it came from, if any.
   bool has_mappings() const { return kind != ReportKind::replay; }
+  bool has_mapping(const Layer& layer) const { return has_mappings() && layer.has_products(); }
 };
 
 inline double watts(const Figures& figures, const Hardware& hardware) {
@@ -35,6 +37,11 @@ inline double tops_per_watt(const Figures& figures) {
 // The outputs that did not fit their format.
 inline Int saturated(const std::vector<EngineResult>& engines) {
   return engines.empty() ? 0 : std::ranges::max(engines, {}, &EngineResult::saturated).saturated;
+}
+
+// In the array's format.
+inline Int unmodelled_bytes(const Unmodelled& node, const Hardware& hardware) {
+  return count_product(node.elements, bytes_of(hardware.array.format));
 }
 
 std::string unmodelled_note(std::span<const Unmodelled> nodes);  // empty if there are none

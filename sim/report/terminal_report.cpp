@@ -43,7 +43,7 @@ std::string layer_table(const Report& report) {
   };
   for (const LayerResult& result : results.layers) {
     const auto& [mapped, figures, limit] = result.outcome;
-    add(result.layer.name, report.has_mappings() ? name_of(mapped.mapping.lowering) : "-", figures,
+    add(result.layer.name, report.has_mapping(result.layer) ? name_of(mapped.mapping.lowering) : "-", figures,
         limit);
   }
   table.add_rule();
@@ -60,7 +60,7 @@ std::string summary(const Results& results) {
       "Cycles: {} compute, {} fill and drain, {} memory stall{}\n",
       significant(1e3 * total.seconds(results.hardware), 4),
       with_prefix(watts(total, results.hardware), "W"), significant(tops_per_watt(total), 3),
-      1.0 * counters.cycles / total.bound_cycles, counted(total.bound_cycles, "cycle"),
+      1.0 * counters.cycles / std::max<Int>(total.bound_cycles, 1), counted(total.bound_cycles, "cycle"),
       share(counters.compute_cycles), share(counters.fill_drain_cycles),
       share(counters.memory_stall_cycles()),
       counters.conflict_cycles > 0
@@ -91,16 +91,31 @@ std::string engine_table(const Results& results) {
 
 std::string saturation_notes(const Results& results) {
   std::string text;
+  Int others = 0;  // where the user has no shift to change
   for (const LayerResult& result : results.layers) {
     const Int count = saturated(result.engines);
     if (count == 0) continue;
+    const LayerPass* layer = result.pass ? result.pass->layer() : nullptr;
+    if (result.pass && (!layer || layer->epilogue || layer->arithmetic != LayerPass::Arithmetic::listed)) {
+      add_count(others, count);
+      continue;
+    }
     text += paragraph(fmt::format(
         "{}: {} of {} saturated in {}; {}a wider output.format would keep them.", result.layer.name,
         grouped(count), counted(result.layer.conv.output_elements(), "output"),
         name_of(result.finish.format),
         is_integer(result.finish.format) ? "a larger shift or " : ""));
   }
-  return text;
+  if (others == 0) return text;
+  return text + paragraph(fmt::format("{} saturated in {}.", counted(others, "value"), name_of(results.hardware.array.format)));
+}
+
+std::string accuracy_note(const Results& results) {
+  if (!results.accuracy) return "";
+  const auto [snr_db, max_error] = *results.accuracy;
+  const std::string_view format = name_of(results.hardware.array.format);
+  if (max_error == 0) return fmt::format("In {}, the outputs equal the float64 reference.\n", format);
+  return paragraph(fmt::format("In {}, the outputs are {:.1f} dB from the float64 reference, and off by at most {:.3g}.", format, snr_db, max_error));
 }
 
 std::string unproven_note(const Results& results) {
@@ -118,7 +133,13 @@ std::string verdict(const Report& report) {
   const Int count = std::ssize(results.layers);
   const Int failed = std::ranges::count(results.layers, Check::failed, &LayerResult::check);
   if (failed > 0) return fmt::format("FAILED: {} of {}.\n", failed, counted(count, "layer"));
+  if (!results.failure.empty()) return paragraph("FAILED: " + results.failure);
 
+  const Int unchecked = std::ranges::count_if(results.layers, [&](const LayerResult& result) { return report.kind == ReportKind::replay && results.has_values() && !report.program(result).stands_alone; });
+  if (unchecked > 0 && report.checked) {
+    return paragraph(fmt::format("Cycles and counters follow the timing rules. The golden reference agrees on {}, and "
+                                 "does not know what the others, which are passes of a network, should compute.", counted(count - unchecked, "layer")));
+  }
   const std::string layers = counted(count, "layer");
   if (results.engines.size() > 1) {
     return fmt::format("All {} engines {}agree on {}.\n",
@@ -164,7 +185,7 @@ std::string unmodelled_note(std::span<const Unmodelled> nodes) {
   std::vector<std::string> kinds;
   kinds.reserve(counts.size());
   for (const auto& [op, count] : counts) kinds.push_back(fmt::format("{} {}", count, op));
-  return paragraph(fmt::format("The totals leave out {}: {}.",
+  return paragraph(fmt::format("The totals are a lower bound, as they leave out {}: {}.",
                                counted(std::ssize(nodes), "unmodelled node"),
                                fmt::join(kinds, ", ")));
 }
@@ -176,7 +197,8 @@ std::string terminal_report(const Report& report) {
                                              : layer_table(report) + '\n' + summary(results);
   text += unproven_note(results) + unmodelled_note(results.unmodelled);
   if (results.engines.size() > 1) text += '\n' + engine_table(results) + '\n';
-  if (results.has_values()) text += paragraph(values_note(results));
+  if (results.has_values()) text += paragraph(values_note(results)) + accuracy_note(results);
+  if (!report.expectation.empty()) text += paragraph(report.expectation);
   return text + saturation_notes(results) + verdict(report);
 }
 

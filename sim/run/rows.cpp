@@ -24,12 +24,18 @@ NodeId telling_node(const Graph& graph, const Pass& pass) {
   return own ? pass.root : std::ranges::min(pass.nodes, {}, rank);
 }
 
-Shape shape_of(const Operator* giver, Int size) {
-  if (!giver || giver->output_shapes.empty() || giver->output_shapes[0].size() > Shape::capacity()) return {size};
+}  // namespace
+
+Shape shape_of(const Operator* giver, const Shape& otherwise) {
+  if (!giver || giver->output_shapes.empty() || giver->output_shapes[0].size() > Shape::capacity()) return otherwise;
   return {giver->output_shapes[0].begin(), giver->output_shapes[0].end()};
 }
 
-}  // namespace
+std::optional<std::string> output_name(const Pass& pass, const Layer& layer, std::span<const Operator* const> givers, bool is_model) {
+  const Operator* giver = givers[pass.root];
+  if (pass.results[0].node != pass.root || pass.results[0].from || (!giver && !pass.layer())) return std::nullopt;
+  return giver && !is_model ? giver->name : layer.name;
+}
 
 std::vector<const Operator*> operators_by_output(const Graph& graph) {
   std::vector<const Operator*> givers(graph.nodes.size());
@@ -77,7 +83,7 @@ std::vector<LayerResult> rows_of(const std::shared_ptr<const Plan>& plan, const 
       std::string name = --left[base] == 0 ? base : "";
       while (name.empty() || !taken.insert(name).second) name = fmt::format("{}/{}", base, ++numbers[base]);
       const Int size = pass.results.size() == 1 && pass.nodes.empty() ? pass.results[0].to.view.size() : graph[pass.root].size;
-      row.layer = vector_layer(name, op, shape_of(size == graph[pass.root].size ? givers[pass.root] : nullptr, size));
+      row.layer = vector_layer(name, op, shape_of(size == graph[pass.root].size ? givers[pass.root] : nullptr, {size}));
     }
     std::set<Int> others;
     for (const NodeId id : pass.nodes) others.insert(graph[id].owner);

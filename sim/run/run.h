@@ -40,7 +40,7 @@ struct SimulateOptions {
   std::optional<Int> jobs{};  // the most layers to run at once; nothing: one for each core
   std::optional<std::filesystem::path> rtl_dir{};
   std::optional<std::filesystem::path> waves{};  // a VCD file of `rtl`, or else of `chip`
-  std::optional<std::string> output_of{};        // the only layer that `on_output` hears of
+  std::function<bool(const std::string&)> wants{};  // if set, the names that `on_output` hears of
   // Each of these may be empty.
   std::function<void(const std::string&)> on_notice{};
   std::function<void(double)> on_progress{};  // the share done, from 0 to 1; may throw to stop
@@ -51,8 +51,8 @@ struct SimulateOptions {
   std::vector<std::size_t> graph_outputs{};
   std::function<void(const GraphOutput&, const Numbers&)> on_graph_output{};
 
-  bool hears(const Layer& layer) const {
-    return on_output && output_of.value_or(layer.name) == layer.name;
+  bool hears(const std::string& name) const {
+    return on_output && (!wants || wants(name));
   }
 };
 

@@ -29,7 +29,7 @@ std::vector<EngineResult> simulate_program(const Program& program, const Layer& 
                                             conv.bias_elements(), conv.output_elements()}) {
     throw InputError("layer '{}': the program is for tensors of other sizes", layer.name);
   }
-  if (options.hears(layer) && !program.stands_alone) {
+  if (options.hears(layer.name) && !program.stands_alone) {
     throw InputError("layer '{}': its program is a pass of a network, so only a run of that can save its output", layer.name);
   }
   const bool computes = computes_values(options.engines);
@@ -46,7 +46,7 @@ std::vector<EngineResult> simulate_program(const Program& program, const Layer& 
     operands = std::move(own);
   }
   Trial trial = engines.run(program, layer, operands, expected, program.stands_alone ? golden_of(program, conv, operands) : Golden{});
-  if (trial.output && options.hears(layer)) {
+  if (trial.output && options.hears(layer.name)) {
     options.on_output(layer, layer.output_layout.from_machine(std::move(*trial.output)));
   }
   return std::move(trial.engines);

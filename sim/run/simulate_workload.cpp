@@ -148,13 +148,10 @@ class Runner {
     }
   }
 
-  // A list's tensors are the array's own, and have the name of the last entry in their pass. A
-  // model's are in its units. What lies inside an operator is no one's output.
+  // A list's tensors are the array's own, and a model's are in its units.
   void tell(const Task& task, const Tensor& output) {
     const Pass& pass = *task.pass;
-    const Operator* giver = givers_[pass.root];
     const Pass::Result& result = pass.results[0];
-    if (result.node != pass.root || result.from || (!pass.layer() && !giver && !options_.output_of)) return;
     const Coding& coding = memory_.coding_of(result.to.buffer);
     Tensor tensor = result_of(pass, result.to, output, coding);
     if (graph_.is_model || coding.zero != 0) {
@@ -163,9 +160,8 @@ class Runner {
       tensor = Tensor(tensor.format() == Format::int32 && !coding.scaled ? Format::int32 : Format::fp32, tensor.shape(), numbers);
     }
     Layer named = task.layer;
-    if (giver && !graph_.is_model) named.name = giver->name;
-    const bool has_shape = giver && !giver->output_shapes.empty() && giver->output_shapes[0].size() <= Shape::capacity();
-    tensor.reshape(has_shape ? Shape(giver->output_shapes[0].begin(), giver->output_shapes[0].end()) : named.output_layout.shape);
+    named.name = task.heard.value();
+    tensor.reshape(shape_of(givers_[pass.root], named.output_layout.shape));
     options_.on_output(named, tensor);
   }
 

@@ -35,6 +35,7 @@ std::vector<Task> tasks_of(Results& results, const SimulateOptions& options, con
   }
 
   std::vector<LayerResult> rows = std::ssize(results.layers) < count ? rows_of(results.plan, results.hardware) : std::vector<LayerResult>();
+  const std::vector<const Operator*> givers = operators_by_output(workload.graph);
   std::vector<Task> tasks;
   for (Int index = count - 1; index >= 0; --index) {
     const Pass& pass = plan.passes[index];
@@ -43,7 +44,9 @@ std::vector<Task> tasks_of(Results& results, const SimulateOptions& options, con
     if (!selected[index] && !(needed[pass.output.buffer] && results.has_values())) continue;
     Task& task = tasks.emplace_back(Task{&pass, selected[index] ? selected[index]->layer : rows[index].layer, selected[index]});
     task.feeds = feeds;
-    task.heard = task.result && options.hears(task.layer);
+    if (const auto name = output_name(pass, task.layer, givers, workload.graph.is_model); name && task.result && options.hears(*name)) {
+      task.heard = name;
+    }
     const auto use = [&](Int buffer) {
       if (!kept[buffer]) task.last_to_use.push_back(buffer);
       kept[buffer] = true;

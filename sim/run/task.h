@@ -12,7 +12,7 @@ struct Task {
   LayerResult* result = nullptr;  // if it was selected
   Int after = -1;                 // the last task that writes what it reads
   bool feeds = false;             // some pass of the plan reads its output
-  bool heard = false;             // by `on_output`
+  std::optional<std::string> heard{};  // the name by which `on_output` hears of it
   std::vector<Int> last_to_use{};  // buffers
 };
 

@@ -22,6 +22,7 @@ void check(const Findings& findings, Int index, const SimulateOptions& options) 
       [&] { return map_workload(workload, design.hardware, design.mapping); });
   simulate_workload(results, workload, options);
 
+  if (!results.failure.empty()) throw CheckError("{}", results.failure);
   for (const LayerResult& layer : results.layers) {
     if (layer.check() == Check::passed) continue;
     throw CheckError("layer '{}': {}", layer.layer.name, layer.engines.front().failure);

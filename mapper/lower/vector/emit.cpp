@@ -60,7 +60,7 @@ class PartEmitter {
 }  // namespace
 
 Program emit(const VectorPass& pass, const std::vector<VectorTile>& tiles, const Hardware& hardware) {
-  const Int lanes = Geometry(hardware).output_lanes;
+  const Int lanes = Geometry(hardware).vector_lanes;
   Program program;
   program.region_elements[static_cast<int>(Region::output)] = pass.output_elements;
   program.finish = pass.finish;

@@ -152,28 +152,40 @@ StoredTensor open_npy(const std::filesystem::path& path) {
   });
 }
 
-void emit_npy(const Tensor& tensor, const std::function<void(std::string_view)>& write) {
+SavedTensor::SavedTensor(const Tensor& tensor) : shape(tensor.shape().begin(), tensor.shape().end()) {
   const Format format = tensor.format();
   if (format == Format::bf16 || format == Format::dlf16) {
-    return emit_npy(tensor.converted(Format::fp32), write);
+    *this = tensor.converted(Format::fp32);
+    return;
   }
-  std::string fields = fmt::format(
-      "{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-      format == Format::int8 ? '|' : '<', is_integer(format) ? 'i' : 'f', bytes_of(format),
-      fmt::join(tensor.shape(), ", "), tensor.shape().size() == 1 ? "," : "");
+  type = {is_integer(format) ? ElementType::Kind::signed_integer : ElementType::Kind::floating, bytes_of(format)};
+  bytes.assign(tensor.bytes().begin(), tensor.bytes().end());
+}
+
+SavedTensor::SavedTensor(Dims extents, ElementType element, std::span<const double> numbers)
+    : shape(std::move(extents)),
+      type(element.kind == ElementType::Kind::brain_floating ? ElementType{} : element),
+      bytes(numbers.size() * type.bytes) {
+  encode(numbers, type, bytes.data());
+}
+
+void emit_npy(const SavedTensor& tensor, const std::function<void(std::string_view)>& write) {
+  const auto& [shape, type, bytes] = tensor;
+  std::string fields = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+      type.bytes == 1 ? '|' : '<', "biuf"[static_cast<int>(type.kind)], type.bytes, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   // The data starts at a multiple of 64 bytes, after a line end.
   const Int prefix = kMagic.size() + 4;
   const Int length = round_up(prefix + std::ssize(fields) + 1, 64) - prefix;
   write(fmt::format("{}\1{}{:c}{:c}{:{}}\n", kMagic, '\0', static_cast<char>(length),
                     static_cast<char>(length >> 8), fields, length - 1));
-  write({reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size()});
+  write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 Tensor read_npy(const std::filesystem::path& path, Format format) {
   return open_npy(path).read(format);
 }
 
-void write_npy(const std::filesystem::path& path, const Tensor& tensor) {
+void write_npy(const std::filesystem::path& path, const SavedTensor& tensor) {
   OutputFile file(path);
   emit_npy(tensor, [&](std::string_view bytes) { file.write(bytes); });
   file.commit();

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "sim/io/tensor/stored_tensor.h"
+#include "sim/io/tensor_file.h"
 
 namespace systole {
 
@@ -16,6 +17,6 @@ using ByteReader = std::function<void(std::span<std::byte>)>;
 StoredTensor open_npy(const std::string& place, Int size, const std::function<ByteReader()>& open);
 StoredTensor open_npy(const std::filesystem::path& path);
 
-void emit_npy(const Tensor& tensor, const std::function<void(std::string_view)>& write);
+void emit_npy(const SavedTensor& tensor, const std::function<void(std::string_view)>& write);
 
 }  // namespace systole

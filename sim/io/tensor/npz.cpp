@@ -133,7 +133,7 @@ NpzWriter::NpzWriter(const std::filesystem::path& path)
     : archive_(std::make_unique<Archive>(path)) {}
 NpzWriter::~NpzWriter() = default;
 
-void NpzWriter::add(const std::string& name, const Tensor& tensor) {
+void NpzWriter::add(const std::string& name, const SavedTensor& tensor) {
   constexpr int kStored = 0;
   constexpr uLong kUtf8Name = 1 << 11;
   const std::string member = member_name(name);

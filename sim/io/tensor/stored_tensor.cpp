@@ -1,5 +1,7 @@
 #include "sim/io/tensor/stored_tensor.h"
 
+#include <bit>
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -19,7 +21,30 @@ void widen(const std::byte* elements, std::span<double> values) {
   }
 }
 
+template <typename Stored>
+void narrow(std::span<const double> values, std::byte* elements) {
+  using Limits = std::numeric_limits<Stored>;
+  for (const double value : values) {
+    auto stored = static_cast<Stored>(Limits::is_integer ? 0 : value);
+    if (Limits::is_integer && !std::isnan(value)) {
+      stored = value >= Limits::max() ? Limits::max() : static_cast<Stored>(std::max<double>(std::rint(value), Limits::lowest()));
+    }
+    std::memcpy(elements, &stored, sizeof stored);
+    elements += sizeof stored;
+  }
+}
+
 }  // namespace
+
+void encode(std::span<const double> values, ElementType type, std::byte* elements) {
+  if (type.is_floating()) {
+    return type.format() ? encode(values, *type.format(), elements) : narrow<double>(values, elements);
+  }
+  constexpr std::array kSigned{narrow<std::int8_t>, narrow<std::int16_t>, narrow<std::int32_t>, narrow<std::int64_t>};
+  constexpr std::array kUnsigned{narrow<std::uint8_t>, narrow<std::uint16_t>, narrow<std::uint32_t>, narrow<std::uint64_t>};
+  const auto& all = type.kind == ElementType::Kind::signed_integer ? kSigned : kUnsigned;
+  all[std::countr_zero<std::uint64_t>(type.bytes)](values, elements);
+}
 
 void decode(const std::byte* elements, ElementType type, std::span<double> values) {
   using Kind = ElementType::Kind;

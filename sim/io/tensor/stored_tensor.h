@@ -14,6 +14,9 @@ namespace systole {
 // Reads little-endian elements.
 void decode(const std::byte* elements, ElementType type, std::span<double> values);
 
+// Writes them. A number for an integer type is rounded, and limited to its range.
+void encode(std::span<const double> values, ElementType type, std::byte* elements);
+
 // The product of extents from a file. Throws InputError for one below 0, or past kMaxElements.
 Int checked_count(std::span<const Int> extents);
 Shape checked_shape(std::span<const Int> extents);

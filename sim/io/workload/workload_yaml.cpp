@@ -76,12 +76,8 @@ class ListReader {
     Outputs outputs = op.read(entry, workload_);
     activation.apply(workload_, outputs[0]);
 
-    for (Layer& layer : std::span(workload_.layers).subspan(first_layer)) {
+    for (const Layer& layer : std::span(workload_.layers).subspan(first_layer)) {
       if (layer.name != entry.name) claim(layer.name, entry);
-      if (!op.onnx.empty() || entry.from.empty()) continue;
-      const auto* producer =
-          workload_.graph[workload_.graph.operators.back().inputs[0]].as<node::Product>();
-      if (producer != nullptr) layer.from = workload_.layers[producer->layer].name;
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       const std::string name = output_name(entry.name, i);

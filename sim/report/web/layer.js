@@ -131,6 +131,7 @@ function drawTimeline({timeline, cycles}) {
   const ACTIVITIES = {
     commands: ['fetch commands', 'fetch', 7], zeros: ['empty sums', 'load', 6],
     input: ['load input', 'load', 1], weight: ['load weight', 'load', 2], bias: ['load bias', 'load', 4],
+    operand: ['load operand', 'load', 8], vector: ['vector', 'vector', 5],
     compute: ['compute', 'array', 0], output: ['store output', 'store', 3],
   };
   const end = timeline.reduce((latest, bar) => Math.max(latest, bar[3]), 0);
@@ -146,7 +147,7 @@ function drawTimeline({timeline, cycles}) {
   const label = ({dataset, raw}) => `${dataset.label}: cycles ${raw.x.map(grouped).join(' to ')}`;
   showChart('timeline', {
     type: 'bar',
-    data: {labels: ['fetch', 'load', 'array', 'store'], datasets: datasets.filter((set) => set.data.length > 0)},
+    data: {labels: ['fetch', 'load', 'array', 'vector', 'store'], datasets: datasets.filter((set) => set.data.length > 0)},
     options: {
       indexAxis: 'y',
       plugins: {tooltip: {callbacks: {title, label}}},
@@ -163,6 +164,7 @@ function showLayer(index) {
   byId('layer-summary').textContent = [
     `${layer.op} to ${layer.output_shape.join('×')}`,
     ...(mapping ? [layer.lowering, spaced(mapping.order), `${mapping.buffering} buffering`] : []),
+    ...(layer.fused ? [`with ${shortened(layer.fused.join(', '), 120)}`] : []),
     `${grouped(Math.ceil(layer.scratchpad_peak_bytes / 1024))} KiB of scratchpad`,
     ...(layer.scratchpad_sharing.length > 0 ? [`sharing: ${layer.scratchpad_sharing.map(spaced).join(', ')}`] : []),
     `${percent(layer.utilization)} utilization`,

@@ -28,17 +28,18 @@ function showHeading() {
     'Energy': joules(total.energy_pj),
     'Power': withPrefix(total.power_w, 'W'),
     'TOPS/W': rounded(total.tops_per_watt),
+    ...(data.accuracy && {'Accuracy': `${rounded(data.accuracy.snr_db)} dB`}),
     'Check': total.check === 'none' ? 'not run' : total.check,
   });
 
   const failures = (layer) => Object.entries(layer.engines ?? {})
     .filter(([, run]) => run.check === 'failed')
     .map(([engine, run]) => `${layer.name} failed on ${engine}: ${run.failure}`);
-  showNote('failures', layers.flatMap(failures).join('\n'));
+  showNote('failures', [...(data.failure ? [data.failure] : []), ...layers.flatMap(failures)].join('\n'));
   const counts = new Map();
   for (const {op} of data.unmodelled) counts.set(op, (counts.get(op) ?? 0) + 1);
   const kinds = [...counts].map(([op, count]) => `${count} ${op}`).join(', ');
-  showNote('unmodelled', kinds && `The totals leave out the nodes that are not modelled: ${kinds}.`);
+  showNote('unmodelled', kinds && `The totals are a lower bound, as they leave out the nodes that are not modelled: ${kinds}.`);
   showNote('values', data.values_note ?? '');
 }
 
