@@ -6,7 +6,7 @@
 #include "mapper/isa/validator.h"
 #include "mapper/lower/emit.h"
 #include "mapper/search/search.h"
-#include "tests/support/random_case.h"
+#include "tests/support/random_placement.h"
 
 namespace systole {
 namespace {
@@ -19,16 +19,17 @@ void expect_closed_form(Int first_seed, Int cases) {
     Hardware hardware = random.hardware();
     hardware.scratchpad.double_buffer = true;
     const Mapping mapping = random.mapping(conv);
+    const PlacedLayer layer = seed % 2 == 0 ? conv : random_placement(random, conv, hardware);
     std::optional<MappedLayer> mapped;
     while (!mapped) try {
-        mapped = apply_mapping(conv, hardware, mapping);
+        mapped = apply_mapping(layer, hardware, mapping);
       } catch (const InputError&) {
         hardware.scratchpad.bytes *= 3;
       }
     if (mapped->rounds > 3000) continue;
     SCOPED_TRACE(
         fmt::format("{} {}\n{}\n{}", seed, describe(conv), describe(hardware), describe(mapping)));
-    const Program program = emit(conv, mapping, hardware, {.format = hardware.output_format()});
+    const Program program = emit(layer, mapping, hardware, {.format = hardware.output_format()});
     ASSERT_NO_THROW(validate(program, hardware));
     ASSERT_EQ(sharing_of(program, hardware), program.sharing);
     const Counters listed = program_cost(program, hardware);

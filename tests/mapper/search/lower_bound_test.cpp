@@ -2,8 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "mapper/cost/round_tree.h"
 #include "mapper/cost/schedule_cost.h"
-#include "tests/support/random_case.h"
+#include "tests/support/random_placement.h"
 
 namespace systole {
 namespace {
@@ -34,7 +35,7 @@ void expect_bounds(RandomCase& random, const LowerBound& bound, const Hardware& 
   if (!capacity.holds(need)) return;
   const BankPlan plan(need, schedule.slots(), mapping.buffering, geometry);
   Int work_left = 100'000;
-  const auto found = schedule_cost(RoundTree(schedule, hardware, plan.sharing), work_left);
+  const auto found = schedule_cost(RoundTree(schedule, hardware, plan.sharing).loops(), work_left);
   if (!found) return;
   const Counters& exact = *found;
   ++costed;
@@ -54,9 +55,10 @@ void expect_bounds(Int first_seed, Int cases) {
         large ? random.large_layer() : random.layer(random.between(4, 40)).conv;
     const Hardware hardware = random.one_in(2) ? random.large_hardware() : random.hardware();
     SCOPED_TRACE(std::to_string(seed) + " " + describe(conv) + "\n" + describe(hardware));
-    SplitTable channels(candidates(conv.channels, hardware.array), {1, 1}, hardware);
-    SplitTable filters(candidates(conv.filters, hardware.array), {1, 1}, hardware);
-    for (const LoweredLayer& layer : lowerings_of(conv, {})) {
+    const PlacedLayer placed = seed % 3 == 0 ? conv : random_placement(random, conv, hardware);
+    SplitTable channels = SplitTable::of_channels(placed, hardware);
+    SplitTable filters = SplitTable::of_filters(placed, hardware);
+    for (const LoweredLayer& layer : lowerings_of(placed, {})) {
       const SpatialTables spatial(layer, hardware);
       const std::vector<Family> families = families_of(layer, hardware.array);
       for (int trial = 0; trial < 8 && !families.empty(); ++trial) {

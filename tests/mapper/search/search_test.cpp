@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "mapper/cost/round_tree.h"
 #include "mapper/cost/schedule_cost.h"
 #include "mapper/search/score.h"
 #include "mapper/search/space.h"
@@ -74,7 +75,7 @@ class Enumeration {
           const RoundTree tree(schedule, hardware_,
                                BankPlan(need, schedule.slots(), buffering, geometry_).sharing);
           Int work_left = kMaxCount;
-          std::pair found(score_(schedule_cost(tree, work_left).value()), mapping);
+          std::pair found(score_(schedule_cost(tree.loops(), work_left).value()), mapping);
           if (!best || found < *best) best = std::move(found);
           conflicts |= tree.has_conflicts();
         }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "sim/io/tensor/npz.h"
 #include "sim/io/tensor_file.h"
 #include "tests/sim/cli/session.h"
 #include "tests/sim/io/onnx_model.h"
@@ -10,6 +11,7 @@ namespace systole {
 namespace {
 
 using testing::AllOf;
+using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -44,15 +46,11 @@ TEST_F(Outputs, AModelsOwnIsSavedInItsShape) {
 
 TEST_F(Outputs, NoneIsSavedThatDoesNotFollowFromTheInputs) {
   for (const auto& [nodes, words, cause] : std::vector<std::array<std::string, 3>>{
-           {"a = MatMul(x, w) b = Tanh(a) y = MatMul(b, w)", fp32_, "node 'b' (Tanh)"},
-           {"a = MatMul(x, w) y = Tanh(a)", fp32_, "node 'y' (Tanh)"},
+           {"a = MatMul(x, w) b = Hardmax(a) y = MatMul(b, w)", "", "node 'b' (Hardmax)"},
+           {"a = MatMul(x, w) y = Hardmax(a)", fp32_, "node 'y' (Hardmax)"},
            {"a = MatMul(x, w) b = Dropout(a, half, yes) y = MatMul(b, w)", fp32_, "(Dropout)"},
            {"y = MatMul(z, w)", fp32_, "the input 'z' was not given"},
-           {"a = MatMul(x, w) y = Gemm(x, w, a)", fp32_, "node 'y' (Gemm)"},
-           {"b = Det(w) y = Gemm(x, w, b)", fp32_, "node 'b' (Det)"},
-           {"y = MatMulInteger(x, w)", fp32_, "node 'y' (MatMulInteger)"},
-           {"a = MatMul(x, w) y = Clip<min = 0.0, max = 2.5>(a)", "", "cannot clip at 2.5"},
-           {"a = MatMul(x, half) y = MatMul(a, w)", "", "layer 'a': no true output"}}) {
+           {"b = Det(w) y = Gemm(x, w, b)", fp32_, "node 'b' (Det)"}}) {
     const Exit exit = run(nodes, save_ + words);
     EXPECT_EQ(exit.status, 2) << nodes;
     EXPECT_THAT(exit.err, HasSubstr(cause)) << nodes;
@@ -61,35 +59,60 @@ TEST_F(Outputs, NoneIsSavedThatDoesNotFollowFromTheInputs) {
 }
 
 TEST_F(Outputs, LayersBeforeAGapCanBeSaved) {
-  const std::string nodes = "a = MatMul(x, w) b = Tanh(a) y = MatMul(b, w)";
+  const std::string nodes = "a = MatMul(x, w) b = Hardmax(a) y = MatMul(b, w)";
   ASSERT_EQ(run(nodes, save_ + "--layers a").status, 0);
   EXPECT_THAT(saved().values(), ElementsAre(-5, -6));
   EXPECT_EQ(run(nodes, save_ + "--layers y").status, 2);
   EXPECT_THAT(run(nodes, "--input x=x.npy --save-output all.npz").err,
-              AllOf(HasSubstr("layer 'y' cannot be saved"), HasSubstr("Tanh")));
+              AllOf(HasSubstr("'y' cannot be saved"), HasSubstr("Hardmax")));
   EXPECT_FALSE(exists(folder_ / "all.npz"));
 }
 
-TEST_F(Outputs, NoneIsSavedAfterAnOverflowInAnyLayer) {
-  const std::string nodes = "a = MatMul(x, w) y = MatMul(a, w)";
+TEST_F(Outputs, AFloatModelIsScaledSoThatNothingOverflows) {
   write_npy(folder_ / "x.npy", Tensor(Format::fp32, {1, 2}, {{20000, 10000}}));
-  for (const std::string words : {"", "--layers y", "--layers y --set array.format=fp16"}) {
-    const Exit exit = run(nodes, save_ + words);
-    EXPECT_EQ(exit.status, 2);
-    EXPECT_THAT(exit.err, AllOf(HasSubstr("layer 'a': no true"), HasSubstr("outputs saturated")));
-    EXPECT_FALSE(exists(folder_ / "y.npy"));
+  for (const std::string words : {"", "--layers y"}) {
+    ASSERT_EQ(run("a = MatMul(x, w) y = MatMul(a, w)", save_ + words).status, 0);
+    EXPECT_THAT(saved().values(), ElementsAre(DoubleNear(290'000, 30), DoubleNear(420'000, 30)));
   }
-  EXPECT_THAT(
-      run(nodes, "--input x=x.npy --layers y").err,
-      HasSubstr("layer 'a' feeds the chosen ones, and 2 of its outputs saturated in int16"));
+  // Unscaled, two products of 2^30 would wrap to -2^31, which the ReLU hides.
+  write_npy(folder_ / "x.npy", Tensor(Format::fp32, {1, 2}, {{-32767, -32767}}));
+  const Exit exit = run("t = Transpose(x) a = MatMul(x, t) y = Relu(a)", save_ + "--json");
+  EXPECT_THAT(saved().values(), ElementsAre(DoubleNear(0x1p31, 0x1p19)));
+  EXPECT_GT(Json::parse(exit.out)["accuracy"]["snr_db"], 70);
+}
 
-  // Two products of 2^30 wrap to -2^31, which the ReLU hides.
-  write_npy(folder_ / "x.npy", Tensor(Format::fp32, {1, 2}, {{-32768, -32768}}));
-  const std::string wraps = "t = Transpose(x) a = MatMul(x, t) b = Relu(a) y = MatMul(b, x)";
-  EXPECT_THAT(run(wraps, save_ + "--layers y").err,
-              HasSubstr("layer 'a': no true output can be saved, because its check failed"));
-  EXPECT_EQ(run(wraps, save_).status, 1);
-  EXPECT_FALSE(exists(folder_ / "y.npy"));
+TEST_F(Outputs, HaveTheModelsOwnTypesAndNames) {
+  write("m.onnx", onnx_model("(float[1,2] x) => (bool[] less, uint8[] q) <float zero = {0}, float step = {0.5}, uint8 middle = {200}> "
+                             "{ less = Less(x, zero) q = QuantizeLinear(x, step, middle) }").SerializeAsString());
+  ASSERT_EQ(systole("run m.onnx --hw edge --engine cycle --input x=x.npy --save-output all.npz").status, 0);
+  const StoredTensor less = open_member(folder_ / "all.npz", "less"), q = open_member(folder_ / "all.npz", "q");
+  EXPECT_EQ(less.type, (ElementType{ElementType::Kind::boolean, 1}));
+  EXPECT_THAT(less.numbers(), ElementsAre(0, 1));
+  EXPECT_EQ(q.type, (ElementType{ElementType::Kind::unsigned_integer, 1}));
+  EXPECT_THAT(q.numbers(), ElementsAre(202, 196));
+}
+
+TEST_F(Outputs, AreComparedWithThoseExpected) {
+  const auto against = [&](const Tensor& expected, const std::string& words) {
+    write_npy(folder_ / "want.npy", expected);
+    return run("a = MatMul(x, w) y = Abs(a)", fp32_ + "--input x=x.npy --expect want.npy " + words);
+  };
+  const Tensor right(Format::fp32, {1, 2}, {{5, 6}}), wrong(Format::fp32, {1, 2}, {{5, 6.25}});
+  EXPECT_THAT(against(right, "").out, HasSubstr("The outputs equal those of want.npy"));
+  EXPECT_EQ(against(wrong, "--tolerance 0.05").status, 0);
+  const Exit exit = against(wrong, "--json");
+  EXPECT_EQ(exit.status, 1);
+  EXPECT_THAT(exit.err, HasSubstr("'y'[0, 1] is 6, and 6.25 is expected"));
+  EXPECT_EQ(Json::parse(exit.out)["total"]["check"], "failed");
+  EXPECT_EQ(against({Format::fp32, {1, 2}, {{5, NAN}}}, "--tolerance 9").status, 1);
+  EXPECT_THAT(against({Format::fp32, {3}}, "").err, HasSubstr("has the shape 3, and the output 'y' has 1x2"));
+  EXPECT_THAT(against(right, "--tolerance -1").err, HasSubstr("--tolerance takes a share"));
+
+  const std::string list = "run net.yaml --engine transaction ";
+  ASSERT_EQ(systole(list + "--save-output all.npz").status, 0);
+  EXPECT_EQ(systole(list + "--expect all.npz").status, 0);
+  EXPECT_EQ(systole(list + "--expect all.npz --seed 2").status, 1);
+  EXPECT_THAT(run("y = Abs(x)", "--expect all.npz").err, HasSubstr("has no output 'mix'"));
 }
 
 TEST_F(Outputs, WideInputsKeepAllTheirDigits) {
@@ -128,7 +151,6 @@ TEST_F(Outputs, EveryRunWithValuesNamesWhatItGenerated) {
 
   const std::string nodes = "y = MatMul(x, half)";
   EXPECT_EQ(Json::parse(run(nodes, fp32_ + "--input x=x.npy --json").out)["values"], "given");
-  EXPECT_THAT(run(nodes, "--input x=x.npy").out, HasSubstr("tensors: the weight of y."));
   EXPECT_THAT(run(nodes, fp32_ + "--save-output y.npy").out, HasSubstr("tensors: the input of y."));
 }
 
@@ -137,13 +159,12 @@ TEST_F(Outputs, AValueThatOverflowsTheArraysFormatIsRefused) {
   write_npy(folder_ / "x.npy", Tensor(Format::fp32, {1, 2}, {{65519, 0}}));
   EXPECT_EQ(run("y = MatMul(x, half)", fp16).status, 0);
   EXPECT_THAT(saved().values(), ElementsAre(32752, 0));
-  EXPECT_THAT(run("a = MatMul(x, w) y = MatMul(a, w)", fp16 + "--set output.format=fp32").err,
-              HasSubstr("the output of 'a' cannot be its input: element 1 is 131008"));
+  EXPECT_THAT(run("a = MatMul(x, w) y = MatMul(a, w)", fp16).out, HasSubstr("saturated in fp16"));
 
   write_npy(folder_ / "x.npy", Tensor(Format::fp32, {1, 2}, {{0, -65520}}));
   const Exit exit = run("y = MatMul(x, half)", fp16);
   EXPECT_EQ(exit.status, 2);
-  EXPECT_THAT(exit.err, HasSubstr("tensor 'x': element 1 is -65520, which overflows fp16"));
+  EXPECT_THAT(exit.err, HasSubstr("the input 'x': element 1 is -65520, which overflows fp16"));
 }
 
 }  // namespace

@@ -3,12 +3,14 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "mapper/rewrite/facts.h"
 #include "sim/io/onnx/expand/operators.h"
 #include "sim/io/onnx/expand/term.h"
 #include "sim/io/onnx/model.h"
 #include "sim/io/tensor/npy.h"
 #include "sim/io/workload_file.h"
 #include "tests/sim/io/files.h"
+#include "tests/sim/io/on_machine.h"
 #include "tests/sim/io/onnx_evaluation.h"
 
 namespace systole {
@@ -18,8 +20,14 @@ namespace fs = std::filesystem;
 using onnx_import::Declaration;
 using testing::IsEmpty;
 
-// How all these tests get a model's outputs.
-std::vector<Numbers> run(const Workload& workload) { return evaluated(workload); }
+// A model of nothing but constants leaves the machine idle.
+std::vector<Numbers> run(const Workload& workload) {
+  std::vector<Numbers> defined = evaluated(workload);
+  const std::vector<bool> offline = offline_nodes(workload.graph);
+  const auto is_known = [&](const GraphOutput& each) { return !each.node || offline[*each.node]; };
+  if (std::ranges::all_of(workload.graph.outputs, is_known)) return defined;
+  return on_machine(workload, fp32_machine()).outputs;
+}
 
 // Within `share` of the largest finite expected number, and `slack` more.
 void expect_close(const Numbers& actual, const Numbers& expected, double share, double slack = 0) {
@@ -116,7 +124,8 @@ TEST(OnnxBackend, EveryClaimedOperatorGivesTheStoredOutputs) {
   EXPECT_GE(count, 727);
 }
 
-// A model with one input, and its output from ONNX Runtime. A quantised one may be 3 steps off.
+// A model with one input, and its output from ONNX Runtime. A quantised one may be 3 steps off, and
+// int16 must keep 45 dB of another.
 void check_model(const fs::path& folder) {
   SCOPED_TRACE(folder);
   const std::string input = onnx_import::read_model(folder / "model.onnx").inputs.at(0).name;
@@ -127,7 +136,13 @@ void check_model(const fs::path& folder) {
       nlohmann::json::parse(std::ifstream(folder / "expected.json")).value("output_step", 0.0);
   const StoredTensor expected = open_npy(folder / "output.npy");
   EXPECT_EQ(checked_shape(workload.graph.outputs.at(0).shape), expected.shape);
-  expect_close(run(workload).at(0), expected.read(Format::fp32).values(), 1e-4, 3 * step);
+  const Numbers numbers = expected.numbers();
+  expect_close(run(workload).at(0), numbers, 1e-4, 3 * step);
+  if (step > 0) {
+    expect_close(on_machine(workload, load_hardware("edge")).outputs.at(0), numbers, 1e-6, 3 * step);
+  } else {
+    EXPECT_GE(on_machine(workload, load_hardware("asv")).results.accuracy.value().snr_db, 45);
+  }
   for (const Node& each : workload.graph.nodes) {
     EXPECT_TRUE(step == 0 || !each.as<node::Product>() || each.whole)
         << "a layer is not on integers";
@@ -135,7 +150,7 @@ void check_model(const fs::path& folder) {
 }
 
 TEST(OnnxBackend, WholeModelsGiveOnnxRuntimesOutputs) {
-  for (const char* family : {"models", "onnx"}) {
+  for (const char* family : {"models", "onnx", "exports"}) {
     for (const fs::path& folder : entries_of(test_data(family))) check_model(folder);
   }
 }

@@ -50,7 +50,7 @@ TEST_F(ProgramText, ReadsEachField) {
   const ProgramFile file = read(sample_);
   EXPECT_EQ(file.hardware.scratchpad.bytes, 1024);
   ASSERT_EQ(file.layers.size(), 1);
-  const auto& [layer, program, line_of, kind] = file.layers.front();
+  const auto& [layer, program, line_of] = file.layers.front();
   EXPECT_EQ(layer.output_layout.shape, (Shape{1, 1, 3, 3}));
   EXPECT_EQ(program.region_elements, (std::array<Int, 4>{8, 18, 1, 9}));
   EXPECT_EQ(program.finish.shift, 8);
@@ -121,7 +121,7 @@ TEST_F(ProgramText, ReadsBackWhatItWrites) {
   EXPECT_EQ(file.hardware.clock_hz, 700'000'000);
   ASSERT_EQ(file.layers.size(), layers.size());
   for (std::size_t i = 0; i < layers.size(); ++i) {
-    const auto& [layer, program, line_of, kind] = file.layers[i];
+    const auto& [layer, program, line_of] = file.layers[i];
     EXPECT_EQ(layer.name, layers[i].name);
     EXPECT_EQ(layer.conv, layers[i].conv);
     EXPECT_EQ(layer.output_layout.shape, layers[i].output_layout.shape);
@@ -133,7 +133,6 @@ TEST_F(ProgramText, ReadsBackWhatItWrites) {
 }
 
 TEST_F(ProgramText, ReadsBackPasses) {
-  using enum ProgramFile::Kind;
   const Hardware hardware = load_hardware("edge");
   std::vector<Program> programs;
   ProgramWriter writer(path_, hardware);
@@ -141,8 +140,9 @@ TEST_F(ProgramText, ReadsBackPasses) {
     RandomCase random(seed);
     programs.push_back(random_vector_program(random, hardware).program);
     programs.back().constant_weights = seed % 3 == 0;
-    writer.add(linear_layer(std::to_string(seed), 2, 3, 4, 5), programs.back(),
-               seed % 2 ? pass_with_layer : vector_pass);
+    programs.back().stands_alone = false;
+    const std::string name = std::to_string(seed);
+    writer.add(seed % 2 ? linear_layer(name, 2, 3, 4, 5) : vector_layer(name, "add", {}), programs.back());
   }
   writer.commit();
 
@@ -152,10 +152,10 @@ TEST_F(ProgramText, ReadsBackPasses) {
     return std::tie(of.region_elements, of.operands, of.constant_weights, of.input_zero,
                     of.weight_zero);
   };
-  for (Int i = 0; const auto& [layer, program, line_of, kind] : file.layers) {
+  for (Int i = 0; const auto& [layer, program, line_of] : file.layers) {
     EXPECT_EQ(layer.name, std::to_string(i));
-    EXPECT_EQ(kind, i % 2 ? pass_with_layer : vector_pass);
-    EXPECT_EQ(layer.conv.filters, i % 2 ? 5 : 1);
+    EXPECT_FALSE(program.stands_alone);
+    EXPECT_EQ(layer.conv.filters, i % 2 ? 5 : 0);
     EXPECT_TRUE(heading(program) == heading(programs[i])) << i;
     std::vector<Step> expected = steps_of(programs[i++]);
     for (Step& step : expected) {

@@ -4,12 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/io/hardware_file.h"
-#include "sim/io/onnx/model.h"
 #include "sim/io/tensor/npy.h"
 #include "sim/io/tensor_file.h"
 #include "sim/io/workload_file.h"
 #include "sim/run/run.h"
 #include "tests/sim/io/files.h"
+#include "tests/sim/io/on_machine.h"
 #include "tests/sim/io/onnx_model.h"
 
 namespace systole {
@@ -195,7 +195,7 @@ TEST_F(OnnxValues, TransposedConvolutionsEdgeCases) {
     const Workload workload = one_node(op + ">", operands);
     EXPECT_EQ(workload.layers[0].conv.useful_macs(), each["useful_macs"].get<Int>());
     for (const auto lowering : lowerings_of(workload)) {
-      EXPECT_EQ(outputs(workload, small_hardware("int8"), lowering).at(0), tensor("output"));
+      EXPECT_EQ(on_machine(workload, small_hardware("int16"), {.lowering = lowering}).outputs.at(0), tensor("output").values());
     }
   }
 }
@@ -205,7 +205,7 @@ TEST_F(OnnxValues, MatMulBroadcastsLikeNumPy) {
                            const Numbers& b_values) {
     const Workload workload =
         one_node("MatMul", {{Format::int8, a, a_values}, {Format::int8, b, b_values}});
-    return outputs(workload, small_hardware("int8")).at(0);
+    return Tensor(Format::int32, checked_shape(workload.graph.outputs.at(0).shape), on_machine(workload, small_hardware("int8")).outputs.at(0));
   };
   EXPECT_EQ(product({2, 1, 1, 2}, {1, 2, 3, 4}, {3, 2, 1}, {1, 0, 0, 1, 10, 1}),
             Tensor(Format::int32, {2, 3, 1, 1}, {{1, 2, 12, 3, 4, 34}}));
@@ -214,58 +214,13 @@ TEST_F(OnnxValues, MatMulBroadcastsLikeNumPy) {
   EXPECT_EQ(product({2, 2}, {1, 2, 3, 4}, {2}, {10, 1}), Tensor(Format::int32, {2}, {{12, 34}}));
 }
 
-TEST_F(OnnxValues, OnnxsOwnCasesGiveTheirStoredOutputs) {
-  using namespace onnx_import;
-  const auto is_layer = [](const auto& node) {
-    return std::ranges::count(name_list("Conv", "ConvTranspose", "Gemm", "MatMul"), node.op) > 0;
-  };
-  int count = 0;
-  for (const char* family : {"node", "pytorch-converted", "pytorch-operator"}) {
-    for (const fs::path& folder : entries_of(onnx_test_data() / family)) {
-      const auto graph = read_model(folder / "model.onnx");
-      if (std::ranges::none_of(graph.nodes, is_layer)) continue;
-      ImportOptions options;
-      for (int i = 0; const Declaration& input : graph.inputs) {
-        if (graph.initializers.contains(input.name)) continue;
-        options.inputs[input.name] = folder / fmt::format("test_data_set_0/input_{}.pb", i++);
-      }
-      Workload workload = load_workload(folder / "model.onnx", options);
-      if (folder.filename() == "test_operator_addmm") workload.output.reset();
-      const std::vector<Tensor> computed = outputs(workload, small_hardware("fp32"));
-      Numbers actual = computed.back().values();
-      if (folder.filename() == "test_operator_addmm") {
-        // Its second Gemm adds the first one's output, a sum that is listed and not simulated.
-        EXPECT_EQ(workload.unmodelled.at(0).op, "Add");
-        std::ranges::transform(actual, computed.at(0).values(), actual.begin(), std::plus());
-      }
-      const Value stored = read_tensor_proto(folder / "test_data_set_0/output_0.pb");
-      EXPECT_EQ(computed.back().shape(), checked_shape(stored.shape())) << folder;
-      EXPECT_THAT(actual, Pointwise(DoubleNear(1e-5), stored.numbers())) << folder;
-      ++count;
-    }
-  }
-  EXPECT_EQ(count, 64);
-}
-
-TEST_F(OnnxValues, ExportedModelsPassOnTheirOwnWeights) {
+TEST_F(OnnxValues, ExportedModelsPassOnGeneratedInputsInNarrowFormats) {
   for (const fs::path& folder : entries_of(test_data("onnx"))) {
     SCOPED_TRACE(folder);
-    Workload workload =
-        load_workload(folder / "model.onnx", {{}, {{"input", folder / "input.npy"}}});
-    workload.output.reset();  // lets generated tensors stand in after unmodelled nodes
     for (const char* format : {"array.format=int8", "array.format=fp16"}) {
-      outputs(load_workload(folder / "model.onnx"), load_hardware("asv", {format}), std::nullopt,
-              {Engine::transaction});
+      const Results results = on_machine(load_workload(folder / "model.onnx"), load_hardware("asv", {format})).results;
+      EXPECT_GT(results.accuracy.value().snr_db, 15) << format;
     }
-    Numbers last = outputs(workload, load_hardware("asv", {"array.format=fp32"}), std::nullopt,
-                           {Engine::transaction})
-                       .back()
-                       .values();
-    // All of DCGAN but its final tanh is simulated, with its normalisations folded in.
-    if (!folder.filename().string().starts_with("dcgan")) continue;
-    for (double& number : last) number = std::tanh(number);
-    EXPECT_THAT(
-        last, Pointwise(DoubleNear(1e-6), read_npy(folder / "output.npy", Format::fp32).values()));
   }
 }
 

@@ -15,10 +15,17 @@
 namespace systole {
 namespace {
 
+// As the first release had it: each layer by itself.
+Workload layers_of(const std::string& network) {
+  Workload workload = load_workload(network);
+  workload.graph = {};
+  return workload;
+}
+
 Results mapped(const std::string& network, std::optional<Lowering> lowering = {}) {
   MapOptions options;
   options.lowering = lowering;
-  return map_workload(load_workload(network), load_hardware("asv"), options);
+  return map_workload(layers_of(network), load_hardware("asv"), options);
 }
 
 Figures of_transposed(Results results) {
@@ -63,7 +70,7 @@ TEST(Networks, PayLittleForAMachineThatCanBeBuilt) {
       double before = 0;
       table >> before;
       const Hardware hardware = load_hardware("asv", {fmt::format("array.dataflow={}", dataflow)});
-      ratios.push_back(map_workload(load_workload(network), hardware).total().counters.cycles /
+      ratios.push_back(map_workload(layers_of(network), hardware).total().counters.cycles /
                        before);
     }
   }
