@@ -4,13 +4,15 @@
 
 namespace systole {
 
-void LoopTree::add_move(Node& node, bool before, const Move& move, std::optional<int> tensor, Int times) {
+void LoopTree::add_move(Node& node, bool before, const Move& move, std::optional<int> tensor,
+                        Int times) {
   count_move(move, {}, counters, times);
   (before ? node.loads : node.stores).push_back(&moves.emplace_back(ShiftedMove{move, tensor}));
 }
 
 // Only a step's last command has loads beside it.
-void LoopTree::add_vector(Node& node, const VectorCommand& command, const Kernel& kernel, Int times) {
+void LoopTree::add_vector(Node& node, const VectorCommand& command, const Kernel& kernel,
+                          Int times) {
   const Geometry geometry(hardware);
   const VectorCost cost = vector_cost(command, kernel, geometry);
   count_vector(command, kernel, geometry, counters, times);

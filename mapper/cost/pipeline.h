@@ -7,7 +7,8 @@
 
 namespace systole {
 
-// Some of what the DMA does in a step: moves, vector commands, and the fetch of the next step's computes.
+// Some of what the DMA does in a step: moves, vector commands, and the fetch of the next step's
+// computes.
 struct Traffic {
   Int cycles = 0;  // for which they hold up the DMA
   Int accesses = 0;
@@ -17,9 +18,10 @@ struct Traffic {
   Int idle_port = 0;   // those that the loads after it leave to it
 
   Traffic operator+(const Traffic& other) const {
-    return {count_sum(cycles, other.cycles), accesses + other.accesses,
-            read_bytes + other.read_bytes, write_bytes + other.write_bytes,
-            command_bytes + other.command_bytes, background + other.background, count_sum(idle_port, other.idle_port)};
+    return {count_sum(cycles, other.cycles),      accesses + other.accesses,
+            read_bytes + other.read_bytes,        write_bytes + other.write_bytes,
+            command_bytes + other.command_bytes,  background + other.background,
+            count_sum(idle_port, other.idle_port)};
   }
 };
 

@@ -19,13 +19,14 @@ Int compulsory_bytes(const PlacedLayer& layer, const Hardware& hardware) {
   const Convolution& conv = layer.conv;
   if (conv.filters == 0) return 0;  // a replayed pass that says nothing of its work
   Int bytes = conv.useful_operands() * bytes_of(hardware.array.format) +
-         conv.bias_elements() * kSumBytes +
-         conv.output_elements() * bytes_of(hardware.output_format());
+              conv.bias_elements() * kSumBytes +
+              conv.output_elements() * bytes_of(hardware.output_format());
   if (!layer.epilogue) return bytes;
   const LayerDims dims = dims_of(conv, Region::output);
   for (const auto& [storage, format, packed] : layer.epilogue->operands) {
     std::vector<std::pair<Int, Int>> loops;
-    for (std::size_t dim = 0; dim < dims.size(); ++dim) loops.emplace_back(storage.strides[dim], dims[dim]);
+    for (std::size_t dim = 0; dim < dims.size(); ++dim)
+      loops.emplace_back(storage.strides[dim], dims[dim]);
     bytes += least_elements(loops) * bytes_of(format);
   }
   return bytes;
@@ -36,8 +37,11 @@ Int compulsory_bytes(const VectorPass& pass) {
   for (const VectorPass::Part& part : pass.parts) {
     for (std::size_t tensor = 0; tensor <= part.operands.size(); ++tensor) {
       std::vector<std::pair<Int, Int>> loops;
-      for (const auto& [count, inner, strides] : part.loops) loops.emplace_back(std::abs(strides[tensor]), count);
-      bytes += least_elements(loops) * bytes_of(tensor == 0 ? pass.finish.format : part.expression.leaves[tensor - 1].coding.format);
+      for (const auto& [count, inner, strides] : part.loops)
+        loops.emplace_back(std::abs(strides[tensor]), count);
+      bytes += least_elements(loops) *
+               bytes_of(tensor == 0 ? pass.finish.format
+                                    : part.expression.leaves[tensor - 1].coding.format);
     }
   }
   return bytes;
@@ -52,7 +56,8 @@ Roofline::Roofline(const PlacedLayer& layer, const Hardware& hardware)
       dram_cycles_(hardware.dram.bandwidth.cycles_for(compulsory_bytes(layer, hardware))) {}
 
 Roofline::Roofline(const VectorPass& pass, const Hardware& hardware)
-    : hardware_(hardware), dram_cycles_(hardware.dram.bandwidth.cycles_for(compulsory_bytes(pass))) {}
+    : hardware_(hardware),
+      dram_cycles_(hardware.dram.bandwidth.cycles_for(compulsory_bytes(pass))) {}
 
 std::string_view Roofline::limit(const Counters& counters) const {
   constexpr double kNearBound = 1.1;

@@ -38,7 +38,8 @@ void RoundTree::find_shifts() {
   const auto add = [this](const Storage& storage, Format format, Shift& per_run) {
     const int tensor = tree_.tensors++;
     const auto stride = [&](int dim) { return storage.strides[dim] * bytes_of(format); };
-    for (int axis = 0; axis < kAxes; ++axis) per_pixel_[axis].bytes[tensor] = stride(placed_.dim_of_axis(axis));
+    for (int axis = 0; axis < kAxes; ++axis)
+      per_pixel_[axis].bytes[tensor] = stride(placed_.dim_of_axis(axis));
     per_group_.bytes[tensor] = stride(placed_.group_dim());
     per_run.bytes[tensor] = stride(kAxes + 1);
     return tensor;
@@ -59,7 +60,8 @@ void RoundTree::find_shifts() {
 
 // The factors are rough measurements.
 Int RoundTree::work() const {
-  return 20 + 4 * std::ssize(tree_.nodes) + 3 * std::ssize(tree_.moves) + 6 * products_ + addresses_ / 10;
+  return 20 + 4 * std::ssize(tree_.nodes) + 3 * std::ssize(tree_.moves) + 6 * products_ +
+         addresses_ / 10;
 }
 
 bool RoundTree::fits_queues() const {
@@ -114,7 +116,8 @@ void RoundTree::list_pixels(int axis, const TileRun& run, Range tiles) {
   const auto start = [&](Int index) {
     const Range outputs = layer_.axes()[axis].tile(mapping_.tile.cells[axis], index);
     Shift shift = Shift().plus(per_pixel_[axis], outputs.begin);
-    shift.bytes[kInput] = layer_.inputs(axis, shape_.reader, outputs).begin * per_pixel_[axis].bytes[kInput];
+    shift.bytes[kInput] =
+        layer_.inputs(axis, shape_.reader, outputs).begin * per_pixel_[axis].bytes[kInput];
     return shift;
   };
   const Shift first = start(tiles.begin);
@@ -171,10 +174,13 @@ void RoundTree::add_sub_kernels(Node& all, const Node& once, const Series& serie
   const PerAxis<Int> first = layer_.sub_kernel(series.first_sub_kernel);
   const auto shift_of = [&](const PerAxis<Int>& phases) {
     Shift shift;
-    for (int axis = 0; axis < kAxes; ++axis) shift = shift.plus(per_pixel_[axis], phases[axis] - first[axis]);
+    for (int axis = 0; axis < kAxes; ++axis)
+      shift = shift.plus(per_pixel_[axis], phases[axis] - first[axis]);
     shift.bytes[kInput] = 0;
     if (placed_.packed_weights) return shift;
-    const auto start = [this](const PerAxis<Int>& of) { return layer_.weight_box({}, of, {}, {}).offset; };
+    const auto start = [this](const PerAxis<Int>& of) {
+      return layer_.weight_box({}, of, {}, {}).offset;
+    };
     shift.bytes[kWeight] = (start(phases) - start(first)) * geometry_.operand_bytes;
     return shift;
   };
@@ -183,7 +189,8 @@ void RoundTree::add_sub_kernels(Node& all, const Node& once, const Series& serie
   const Int row = std::ssize(layer_.axes().back().phases());
   for (Int done = 0; done < series.repeats;) {
     const PerAxis<Int> phases = layer_.sub_kernel(series.first_sub_kernel + done);
-    const Int count = placed_.packed_weights ? std::min(row - phases.back(), series.repeats - done) : 1;
+    const Int count =
+        placed_.packed_weights ? std::min(row - phases.back(), series.repeats - done) : 1;
     all.turns.push_back({&once, count, shift_of(phases), step});
     done += count;
   }
@@ -267,14 +274,19 @@ void RoundTree::add_move(Node& node, const Transfer& box, Int times) {
   const Format format = box.is_store()               ? hardware_.output_format()
                         : box.region == Region::bias ? Format::int32
                                                      : hardware_.array.format;
-  std::optional<int> tensor = box.is_store() ? kOutput : box.region == Region::input ? kInput : kWeight;
+  std::optional<int> tensor = box.is_store()                ? kOutput
+                              : box.region == Region::input ? kInput
+                                                            : kWeight;
   if (box.packed || box.zeros) tensor.reset();
   tree_.add_move(node, !box.is_store(), move_of(box, format), tensor, times);
 }
 
-void RoundTree::add_epilogue(Node& node, const Transfer& store, const Piece& piece, const TileLayout& tile, Int times) {
+void RoundTree::add_epilogue(Node& node, const Transfer& store, const Piece& piece,
+                             const TileLayout& tile, Int times) {
   const auto& [kernel, operands] = *placed_.epilogue;
-  const auto [loads, command] = layer_.epilogue(store, {0, shape_.groups}, piece.kernel, from_zero(tile.extents), piece.filters, 0, geometry_.vector_lanes);
+  const auto [loads, command] =
+      layer_.epilogue(store, {0, shape_.groups}, piece.kernel, from_zero(tile.extents),
+                      piece.filters, 0, geometry_.vector_lanes);
   for (const Transfer& load : loads) {
     const auto tensor = load.packed ? std::nullopt : std::optional(operand_tensors_[load.operand]);
     tree_.add_move(node, false, move_of(load, operands[load.operand].format), tensor, times);

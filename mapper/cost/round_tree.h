@@ -43,7 +43,8 @@ class RoundTree {
 
   void find_shifts();
   void add_move(Node& node, const Transfer& box, Int times);
-  void add_epilogue(Node& node, const Transfer& store, const Piece& piece, const TileLayout& tile, Int times);
+  void add_epilogue(Node& node, const Transfer& store, const Piece& piece, const TileLayout& tile,
+                    Int times);
   void load_input(Node& node, Int times);
   void load_weights(Node& node, Int times);
   void open_and_store(Node& node, Int times);

@@ -49,7 +49,8 @@ LoopTree::Node& VectorTree::turns(std::size_t level, bool first, Int times) {
     if (extent * tiles == 0) return;
     extents_[loop] = extent;
     const bool opens = first && (done == 0 || !rounds_.is_reduced(loop));
-    all.turns.push_back({&nest(level + 1, opens, times * tiles), tiles, Shift().plus(each, done), Shift().plus(each, extent)});
+    all.turns.push_back({&nest(level + 1, opens, times * tiles), tiles, Shift().plus(each, done),
+                         Shift().plus(each, extent)});
     done += extent * tiles;
   };
   if (first && rounds_.is_reduced(loop)) add(size, 1);

@@ -57,7 +57,8 @@ class Validator {
   CommandPlace place() const { return place_; }
 
   void check_all_stored() {
-    if (program_.stands_alone && !stored_.all()) throw InputError("output {} is never stored", stored_.flip().find_first());
+    if (program_.stands_alone && !stored_.all())
+      throw InputError("output {} is never stored", stored_.flip().find_first());
   }
 
  private:

@@ -68,10 +68,12 @@ class StepEmitter {
       pause_ = mapping_.buffering == Buffering::single && !pause_;
       step = queue_of(std::move(last_), coming.loads);
       const auto& epilogue = layer_.placed().epilogue;
-      if (epilogue && !std::exchange(has_kernel_, true)) step.kernel = epilogue->kernel.instructions;
+      if (epilogue && !std::exchange(has_kernel_, true))
+        step.kernel = epilogue->kernel.instructions;
       step.computes = std::move(present_.computes);
       last_ = std::exchange(present_, std::move(coming));
-    } while (step.transfers.empty() && step.kernel.empty() && step.computes.empty() && present_.computes.empty());
+    } while (step.transfers.empty() && step.kernel.empty() && step.computes.empty() &&
+             present_.computes.empty());
     return true;
   }
 
@@ -123,17 +125,16 @@ class StepEmitter {
 Program emit(const PlacedLayer& layer, const Mapping& mapping, const Hardware& hardware,
              const Finish& finish) {
   const BankPlan plan = StepEmitter(layer, mapping, hardware).plan();
-  Program program{
-      {layer.input.elements, layer.weight.elements, layer.conv.bias_elements(), layer.output.elements},
-      plan.end,
-      finish,
-      [=]() -> StepReader {
-        return [emitter = std::make_shared<StepEmitter>(layer, mapping, hardware)](Step& step) {
-          return emitter->next(step);
-        };
-      },
-      layer.packed_weights,
-      plan.sharing};
+  Program program{{layer.input.elements, layer.weight.elements, layer.conv.bias_elements(),
+                   layer.output.elements},
+                  plan.end,
+                  finish,
+                  [=]() -> StepReader {
+                    return [emitter = std::make_shared<StepEmitter>(layer, mapping, hardware)](
+                               Step& step) { return emitter->next(step); };
+                  },
+                  layer.packed_weights,
+                  plan.sharing};
   program.stands_alone = layer == PlacedLayer(layer.conv);
   program.input_zero = layer.input_zero;
   program.weight_zero = layer.weight_zero;

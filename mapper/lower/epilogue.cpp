@@ -8,7 +8,8 @@ Int operand_bytes(const Epilogue& epilogue, const LayerDims& tile) {
   Int all = 0;
   for (const auto& [storage, format, packed] : epilogue.operands) {
     Int bytes = bytes_of(format);
-    for (std::size_t dim = 0; dim < tile.size(); ++dim) bytes *= storage.strides[dim] == 0 ? 1 : tile[dim];
+    for (std::size_t dim = 0; dim < tile.size(); ++dim)
+      bytes *= storage.strides[dim] == 0 ? 1 : tile[dim];
     all += round_up(bytes, kSumBytes);
   }
   return all;

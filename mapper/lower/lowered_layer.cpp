@@ -25,9 +25,11 @@ Transfer box(Region region, const Storage& storage, const Slices& slices) {
   return transfer;
 }
 
-Slices activation_slices(const Convolution& conv, const PerAxis<Slice>& pixels, Range groups, Range channels) {
+Slices activation_slices(const Convolution& conv, const PerAxis<Slice>& pixels, Range groups,
+                         Range channels) {
   const auto& [n, d, h, w] = pixels;
-  return conv.matmul ? Slices{Slice{groups}, n, d, h, w, Slice{channels}} : Slices{n, d, h, w, Slice{groups}, Slice{channels}};
+  return conv.matmul ? Slices{Slice{groups}, n, d, h, w, Slice{channels}}
+                     : Slices{n, d, h, w, Slice{groups}, Slice{channels}};
 }
 
 PlacedLayer suited(PlacedLayer placed, Lowering lowering) {
@@ -131,11 +133,11 @@ Transfer LoweredLayer::weight_box(Range groups, const SubKernel& kernel, Range c
     const Range useful = axes_[axis].taps();
     if (!kernel) return {useful};
     const ComputeAxis& phase = axes_[axis].phases()[(*kernel)[axis]];
-    return {{0, phase.taps},
-            useful.begin + phase.weight.origin,
-            phase.weight.per_tap};
+    return {{0, phase.taps}, useful.begin + phase.weight.origin, phase.weight.per_tap};
   };
-  Transfer transfer = box(Region::weight, placed_.weight, {Slice{groups}, taps(1), taps(2), taps(3), Slice{channels}, Slice{filters}});
+  Transfer transfer =
+      box(Region::weight, placed_.weight,
+          {Slice{groups}, taps(1), taps(2), taps(3), Slice{channels}, Slice{filters}});
   transfer.packed = placed_.packed_weights;
   return transfer;
 }
@@ -155,17 +157,20 @@ Transfer LoweredLayer::output_box(Range groups, const SubKernel& kernel,
   return like_output(Region::output, placed_.output, groups, kernel, outputs, filters);
 }
 
-EpilogueCommands LoweredLayer::epilogue(const Transfer& store, Range groups, const SubKernel& kernel,
-                            const PerAxis<Range>& outputs, Range filters, Int address, Int lanes) const {
+EpilogueCommands LoweredLayer::epilogue(const Transfer& store, Range groups,
+                                        const SubKernel& kernel, const PerAxis<Range>& outputs,
+                                        Range filters, Int address, Int lanes) const {
   boost::container::static_vector<Transfer, kMaxLeaves> boxes;
   for (const Epilogue::Operand& operand : placed_.epilogue->operands) {
-    boxes.push_back(like_output(Region::operand, operand.storage, groups, kernel, outputs, filters));
+    boxes.push_back(
+        like_output(Region::operand, operand.storage, groups, kernel, outputs, filters));
   }
   return epilogue_commands(placed_, store, {boxes.data(), boxes.size()}, address, lanes);
 }
 
-Transfer LoweredLayer::like_output(Region region, const Storage& storage, Range groups, const SubKernel& kernel,
-                       const PerAxis<Range>& outputs, Range filters) const {
+Transfer LoweredLayer::like_output(Region region, const Storage& storage, Range groups,
+                                   const SubKernel& kernel, const PerAxis<Range>& outputs,
+                                   Range filters) const {
   PerAxis<Slice> pixels{};
   for (int axis = 0; axis < kAxes; ++axis) {
     pixels[axis] = {outputs[axis]};

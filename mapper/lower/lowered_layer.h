@@ -58,7 +58,8 @@ class LoweredLayer {
                       Range filters) const;
   // For a store of that box, which has its address and pitches. Its operands go to `address`.
   EpilogueCommands epilogue(const Transfer& store, Range groups, const SubKernel& kernel,
-                            const PerAxis<Range>& outputs, Range filters, Int address, Int lanes) const;
+                            const PerAxis<Range>& outputs, Range filters, Int address,
+                            Int lanes) const;
 
  private:
   Transfer like_output(Region region, const Storage& storage, Range groups, const SubKernel& kernel,

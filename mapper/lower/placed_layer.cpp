@@ -19,7 +19,8 @@ LayerDims dims_of(const Convolution& conv, Region region) {
 
 Storage Storage::dense(const LayerDims& dims) {
   Storage storage{.elements = volume(dims)};
-  std::exclusive_scan(dims.rbegin(), dims.rend(), storage.strides.rbegin(), Int{1}, std::multiplies());
+  std::exclusive_scan(dims.rbegin(), dims.rend(), storage.strides.rbegin(), Int{1},
+                      std::multiplies());
   return storage;
 }
 

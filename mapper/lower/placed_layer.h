@@ -42,7 +42,8 @@ struct PlacedLayer {
   PlacedLayer(const Convolution& alone);  // with dense tensors
 
   Convolution conv;  // with an epilogue, any bias is among its operands instead
-  // The input and the weights have positive strides. So has the output, with its filters side by side.
+  // The input and the weights have positive strides. So has the output, with its filters side by
+  // side.
   Storage input, weight, output;
   bool packed_weights;
   Int input_zero = 0, weight_zero = 0;
@@ -54,7 +55,8 @@ struct PlacedLayer {
   template <typename T>
   std::array<T, 6> output_dims(const PerAxis<T>& pixels, T groups, T filters) const {
     const auto [n, d, h, w] = pixels;
-    return conv.matmul ? std::array{groups, n, d, h, w, filters} : std::array{n, d, h, w, groups, filters};
+    return conv.matmul ? std::array{groups, n, d, h, w, filters}
+                       : std::array{n, d, h, w, groups, filters};
   }
 
   auto operator<=>(const PlacedLayer&) const = default;

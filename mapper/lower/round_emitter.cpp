@@ -108,10 +108,14 @@ Round RoundEmitter::emit(const RoundTile& tile) {
     if (store.elements() > 0 && tile.channels.end == conv.channels) {
       round.stores.push_back(store);
       if (const auto& epilogue = layer_.placed().epilogue) {
-        const auto [loads, command] = layer_.epilogue(store, tile.groups, piece.kernel, outputs, piece.filters, bias_address, geometry_.vector_lanes);
+        const auto [loads, command] =
+            layer_.epilogue(store, tile.groups, piece.kernel, outputs, piece.filters, bias_address,
+                            geometry_.vector_lanes);
         round.operands.insert(round.operands.end(), loads.begin(), loads.end());
         round.vectors.push_back(command);
-        bias_address += operand_bytes(*epilogue, layer_.placed().output_dims(tiles.output.extents, shape.groups, piece.filters.size()));
+        bias_address += operand_bytes(
+            *epilogue,
+            layer_.placed().output_dims(tiles.output.extents, shape.groups, piece.filters.size()));
       }
     }
     placed.weight += tiles.weight.span * geometry_.operand_bytes;

@@ -157,7 +157,8 @@ Footprint<Int> Schedule::footprint(Format format) const {
       const PerAxis<Int> pixels = largest_tile(*this, kernel, outputs_of);
       need.output += volume(pixels) * tile.groups * sum_bytes;
       if (const PlacedLayer& placed = layer_.placed(); placed.epilogue) {
-        need.bias += operand_bytes(*placed.epilogue, placed.output_dims(pixels, tile.groups, filters.size()));
+        need.bias += operand_bytes(*placed.epilogue,
+                                   placed.output_dims(pixels, tile.groups, filters.size()));
       }
     }
     most.cover(need);

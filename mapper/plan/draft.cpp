@@ -25,7 +25,7 @@ Int Planning::add_constant(NodeId node, const View& from, const Coding& coding) 
   return buffer;
 }
 
-bool Draft::build(NodeId top) {
+bool ExpressionDraft::build(NodeId top) {
   const int last = term(top, identity(planning_.graph()[top].size), false);
   // The result must be the last term, and a view of an earlier one is not.
   if (last + 1 != std::ssize(expression.terms)) expression.apply(Function::maximum, last, last);
@@ -34,23 +34,26 @@ bool Draft::build(NodeId top) {
   return !failed_;
 }
 
-int Draft::fail() {
+int ExpressionDraft::fail() {
   failed_ = true;
   return expression.constant(0);
 }
 
-int Draft::leaf(const Leaf& leaf) {
+int ExpressionDraft::leaf(const Leaf& leaf) {
   const auto same = std::ranges::find_if(leaves, [&](const Leaf& other) {
-    return other.place == leaf.place && other.constant == leaf.constant && other.reduced == leaf.reduced;
+    return other.place == leaf.place && other.constant == leaf.constant &&
+           other.reduced == leaf.reduced;
   });
   if (same != leaves.end()) return leaf_terms_[same - leaves.begin()];
   leaves.push_back(leaf);
-  expression.leaves.push_back({leaf.constant ? Coding{} : planning_.plan.coding_of(leaf.place.buffer)});
+  expression.leaves.push_back(
+      {leaf.constant ? Coding{} : planning_.plan.coding_of(leaf.place.buffer)});
   const int index = static_cast<int>(leaves.size()) - 1;
-  return leaf_terms_.emplace_back(expression.add({.kind = Expression::Term::Kind::leaf, .leaf = index}));
+  return leaf_terms_.emplace_back(
+      expression.add({.kind = Expression::Term::Kind::leaf, .leaf = index}));
 }
 
-int Draft::term(NodeId id, const View& at, bool reduced) {
+int ExpressionDraft::term(NodeId id, const View& at, bool reduced) {
   const Node& node = planning_.graph()[id];
   if (const std::optional<double> number = only_number(node)) return expression.constant(*number);
   if (planning_.roles[id].offline) {
@@ -72,7 +75,7 @@ int Draft::term(NodeId id, const View& at, bool reduced) {
   return result;
 }
 
-int Draft::computed(NodeId id, const View& at, bool reduced) {
+int ExpressionDraft::computed(NodeId id, const View& at, bool reduced) {
   const Graph& graph = planning_.graph();
   const Node& node = graph[id];
   if (const auto* moved = node.as<node::Rearrange>()) {
@@ -100,7 +103,8 @@ int Draft::computed(NodeId id, const View& at, bool reduced) {
   inside.strides.push_back(1);
   const int each = term(node.arguments[0], simplified(inside), count > 1);
   if (count == 1) return each;
-  return expression.add({Expression::Term::Kind::reduce, node.as<node::Reduce>()->function, {each}});
+  return expression.add(
+      {Expression::Term::Kind::reduce, node.as<node::Reduce>()->function, {each}});
 }
 
 }  // namespace systole

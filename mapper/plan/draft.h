@@ -26,7 +26,7 @@ struct Planning {
 };
 
 // The expression of a node, over an index that counts its elements.
-class Draft {
+class ExpressionDraft {
  public:
   struct Leaf {
     Place place;                       // of each index; for a constant, the view is into its node
@@ -35,7 +35,7 @@ class Draft {
   };
 
   // Keeps a reference.
-  explicit Draft(const Planning& planning) : planning_(planning) {}
+  explicit ExpressionDraft(const Planning& planning) : planning_(planning) {}
 
   // Adds the terms of `top`, which is computed unless it already lies somewhere. Returns false if
   // its views do not combine, or it is too large.

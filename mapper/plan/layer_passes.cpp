@@ -31,23 +31,30 @@ Storage storage_of(const View& view, const Window& window) {
 
 class LayerPassMaker {
  public:
-  LayerPassMaker(Planning& planning, Draft& draft, NodeId root)
-      : planning_(planning), plan_(planning.plan), draft_(draft), root_(root), product_(planning.roles[root].anchor.value()) {}
+  LayerPassMaker(Planning& planning, ExpressionDraft& draft, NodeId root)
+      : planning_(planning),
+        plan_(planning.plan),
+        draft_(draft),
+        root_(root),
+        product_(planning.roles[root].anchor.value()) {}
 
   std::optional<Place> run(const std::optional<Place>& home) && {
     choose_arithmetic();
     add_sum();
     if (!draft_.build(root_)) return std::nullopt;
     const std::optional<View> back = inverse(draft_.to_product.value());
-    const std::optional<View> to_root = back ? compose(*back, layer_.output_layout.machine_order()) : std::nullopt;
+    const std::optional<View> to_root =
+        back ? compose(*back, layer_.output_layout.machine_order()) : std::nullopt;
     if (!to_root) return std::nullopt;
     Place place = place_output(*to_root, home);
     draft_.expression.result = plan_.coding_of(place.buffer);
     if (!finish_in_store(place.buffer) && !add_epilogue(*to_root)) return std::nullopt;
 
-    if (!arguments_.empty()) work_.input = operand(0, layer_.input_layout, work_.placed.input, work_.placed.input_zero);
+    if (!arguments_.empty())
+      work_.input = operand(0, layer_.input_layout, work_.placed.input, work_.placed.input_zero);
     if (has_computed_weights()) {
-      work_.weight = operand(1, layer_.weight_layout, work_.placed.weight, work_.placed.weight_zero);
+      work_.weight =
+          operand(1, layer_.weight_layout, work_.placed.weight, work_.placed.weight_zero);
       work_.placed.packed_weights = false;
     } else if (work_.arithmetic == Arithmetic::exact && is_integer(format_)) {
       work_.placed.weight_zero = exact(1).value().zero;
@@ -60,25 +67,31 @@ class LayerPassMaker {
   }
 
  private:
-  bool has_computed_weights() const { return arguments_.size() > 1 && !planning_.roles[arguments_[1]].offline; }
+  bool has_computed_weights() const {
+    return arguments_.size() > 1 && !planning_.roles[arguments_[1]].offline;
+  }
 
   // The coding in which the array takes an operand as it is, if there is one.
   std::optional<Coding> exact(std::size_t index) const {
     const NodeId id = arguments_[index];
-    if (planning_.roles[id].offline) return graph_[id].whole ? exact_coding(*graph_[id].whole, format_) : std::nullopt;
+    if (planning_.roles[id].offline)
+      return graph_[id].whole ? exact_coding(*graph_[id].whole, format_) : std::nullopt;
     const Coding& coding = plan_.coding_of(planning_.found[id]->buffer);
     return coding.format == format_ && !coding.scaled ? std::optional(coding) : std::nullopt;
   }
 
   void choose_arithmetic() {
     if (!graph_.is_model) return;
-    const bool as_it_is = !is_integer(format_) || (exact(0) && exact(1) && (arguments_.size() < 3 || graph_[arguments_[2]].whole));
+    const bool as_it_is =
+        !is_integer(format_) ||
+        (exact(0) && exact(1) && (arguments_.size() < 3 || graph_[arguments_[2]].whole));
     work_.arithmetic = as_it_is ? Arithmetic::exact : Arithmetic::scaled;
   }
 
   // Eight bits are too few for one scale to suit all filters.
   bool scales_channels() const {
-    return work_.arithmetic == Arithmetic::scaled && format_ == Format::int8 && !has_computed_weights() && !is_bare_;
+    return work_.arithmetic == Arithmetic::scaled && format_ == Format::int8 &&
+           !has_computed_weights() && !is_bare_;
   }
 
   // Leaves without a buffer: the bias, then the scales.
@@ -86,9 +99,11 @@ class LayerPassMaker {
     Expression& expression = draft_.expression;
     const auto own_leaf = [&] { return draft_.leaf({{0, identity(++own_leaves_)}, product_}); };
     const bool listed = work_.arithmetic == Arithmetic::listed;
-    expression.sums = {sum_format(format_), work_.arithmetic == Arithmetic::scaled && !scales_channels()};
+    expression.sums = {sum_format(format_),
+                       work_.arithmetic == Arithmetic::scaled && !scales_channels()};
     if (layer_.conv.bias) own_leaf();
-    int& sum = draft_.sum = expression.add({.kind = Expression::Term::Kind::sum, .leaf = layer_.conv.bias ? 0 : -1});
+    int& sum = draft_.sum =
+        expression.add({.kind = Expression::Term::Kind::sum, .leaf = layer_.conv.bias ? 0 : -1});
     if (scales_channels()) sum = expression.apply(Function::multiply, sum, own_leaf());
     bare_sum_ = sum;
 
@@ -98,29 +113,39 @@ class LayerPassMaker {
       least = std::max<double>(least, -1 - max_integer(listed_format()));
       most = std::min<double>(std::floor(most), max_integer(listed_format()));
     }
-    if (std::isfinite(least)) sum = expression.apply(Function::maximum, sum, expression.constant(least));
-    if (std::isfinite(most)) sum = expression.apply(Function::minimum, sum, expression.constant(most));
-    if (plan_.unit != 1) sum = expression.apply(Function::multiply, sum, expression.constant(plan_.unit));
+    if (std::isfinite(least))
+      sum = expression.apply(Function::maximum, sum, expression.constant(least));
+    if (std::isfinite(most))
+      sum = expression.apply(Function::minimum, sum, expression.constant(most));
+    if (plan_.unit != 1)
+      sum = expression.apply(Function::multiply, sum, expression.constant(plan_.unit));
   }
 
-  Format listed_format() const { return layer_.output_format.value_or(planning_.hardware.output_format()); }
+  Format listed_format() const {
+    return layer_.output_format.value_or(planning_.hardware.output_format());
+  }
   bool is_only_sums() const { return draft_.sum + 1 == std::ssize(draft_.expression.terms); }
 
   Place place_output(const View& to_root, const std::optional<Place>& home) {
     const LayerDims dims = dims_of(layer_.conv, Region::output);
-    const bool own_format = work_.arithmetic == Arithmetic::listed && is_only_sums() && listed_format() != format_;
-    std::optional<View> view = home && !own_format && !is_bare_ ? by_dims(home->view, to_root, dims) : std::nullopt;
+    const bool own_format =
+        work_.arithmetic == Arithmetic::listed && is_only_sums() && listed_format() != format_;
+    std::optional<View> view =
+        home && !own_format && !is_bare_ ? by_dims(home->view, to_root, dims) : std::nullopt;
     if (view && is_orderly(*view) && view->strides.back() <= 1) {
       pass_.output = planning_.window(home->buffer, reach(*view));
       work_.placed.output = dense_where_free(*view, pass_.output);
       return *home;
     }
     Coding coding = planning_.roles[root_].coding;
-    if (work_.arithmetic == Arithmetic::listed ? is_only_sums() : is_bare_ && !graph_[root_].whole) {
+    if (work_.arithmetic == Arithmetic::listed ? is_only_sums()
+                                               : is_bare_ && !graph_[root_].whole) {
       coding = narrow_coding(graph_, format_, plan_.unit);
     }
-    const std::optional<Format> wanted = own_format ? listed_format() : planning_.hardware.output.format;
-    if (wanted && !planning_.roles[root_].is_read && coding.format == format_ && coding.zero == 0) coding.format = *wanted;
+    const std::optional<Format> wanted =
+        own_format ? listed_format() : planning_.hardware.output.format;
+    if (wanted && !planning_.roles[root_].is_read && coding.format == format_ && coding.zero == 0)
+      coding.format = *wanted;
     const Int buffer = planning_.add_buffer(to_root.size(), planning_.add_coding(coding, root_));
     pass_.output = {buffer, {0, to_root.size()}};
     return {buffer, inverse(to_root).value()};
@@ -142,14 +167,18 @@ class LayerPassMaker {
     Finish& finish = work_.finish = finish_for(coding, planning_.hardware);
     if (is_integer(format_) && (!is_integer(coding.format) || coding.zero != 0)) return false;
     if (work_.arithmetic == Arithmetic::listed) {
-      if (!is_only_sums() || (coding.format != format_ && planning_.roles[root_].is_read)) return false;
-      finish = {layer_.relu, 0, layer_.clip, listed_format(), layer_.output_format ? Rounding::nearest_even : planning_.hardware.output.rounding};
+      if (!is_only_sums() || (coding.format != format_ && planning_.roles[root_].is_read))
+        return false;
+      finish = {layer_.relu, 0, layer_.clip, listed_format(),
+                layer_.output_format ? Rounding::nearest_even : planning_.hardware.output.rounding};
       return true;
     }
     const auto [term, least, most] = clamped_result(draft_.expression);
     const bool scaled = work_.arithmetic == Arithmetic::scaled;
-    if (term != bare_sum_ || (least != 0 && least != -INFINITY) || !(most > 0) || scaled != coding.scaled ||
-        (scaled ? scales_channels() || has_computed_weights() : is_integer(format_) && most != std::floor(most))) {
+    if (term != bare_sum_ || (least != 0 && least != -INFINITY) || !(most > 0) ||
+        scaled != coding.scaled ||
+        (scaled ? scales_channels() || has_computed_weights()
+                : is_integer(format_) && most != std::floor(most))) {
       return false;
     }
     finish.relu = least == 0;
@@ -163,8 +192,10 @@ class LayerPassMaker {
     Epilogue& epilogue = work_.placed.epilogue.emplace();
     work_.placed.conv.bias = false;
     for (std::size_t index = 0; index < draft_.leaves.size(); ++index) {
-      const Draft::Leaf& leaf = draft_.leaves[index];
-      std::optional<View> view = static_cast<Int>(index) < own_leaves_ ? channels(dims) : by_dims(leaf.place.view, to_root, dims);
+      const ExpressionDraft::Leaf& leaf = draft_.leaves[index];
+      std::optional<View> view = static_cast<Int>(index) < own_leaves_
+                                     ? channels(dims)
+                                     : by_dims(leaf.place.view, to_root, dims);
       if (!view) return false;
       Int buffer = leaf.place.buffer;
       if (static_cast<Int>(index) < own_leaves_) {
@@ -178,14 +209,17 @@ class LayerPassMaker {
         return false;
       }
       bool by_channel = true;
-      for (int axis = 0; axis < kAxes; ++axis) by_channel &= view->strides[work_.placed.dim_of_axis(axis)] == 0;
+      for (int axis = 0; axis < kAxes; ++axis)
+        by_channel &= view->strides[work_.placed.dim_of_axis(axis)] == 0;
       if (by_channel) draft_.expression.leaves[index].section = Section::opening;
       const Window& window = pass_.operands.emplace_back(planning_.window(buffer, reach(*view)));
       pass_.reads.push_back(buffer);
-      epilogue.operands.push_back({storage_of(*view, window), plan_.coding_of(buffer).format, by_channel && leaf.constant});
+      epilogue.operands.push_back(
+          {storage_of(*view, window), plan_.coding_of(buffer).format, by_channel && leaf.constant});
     }
     std::optional<VectorKernel> kernel = compile(draft_.expression);
-    if (!kernel || std::ranges::count(epilogue.operands, false, &Epilogue::Operand::packed) > Epilogue::kMaxUnpacked) {
+    if (!kernel || std::ranges::count(epilogue.operands, false, &Epilogue::Operand::packed) >
+                       Epilogue::kMaxUnpacked) {
       return false;
     }
     epilogue.kernel = std::move(*kernel);
@@ -220,7 +254,8 @@ class LayerPassMaker {
         made.window = planning_.window(place.buffer, reach(*view));
         storage = dense_where_free(*view, made.window);
       } else {
-        const Int coding = has_format ? plan_.buffers[place.buffer].coding : planning_.add_coding(narrow, id);
+        const Int coding =
+            has_format ? plan_.buffers[place.buffer].coding : planning_.add_coding(narrow, id);
         made.copy = copy_of(planning_, id, place, inverse(order).value(), coding);
         made.window.buffer = made.copy->buffer;
       }
@@ -233,7 +268,7 @@ class LayerPassMaker {
   Planning& planning_;
   Plan& plan_;
   const Graph& graph_ = plan_.workload.graph;
-  Draft& draft_;
+  ExpressionDraft& draft_;
   NodeId root_, product_;
   const Layer& layer_ = plan_.layer_of(product_);
   const std::vector<NodeId>& arguments_ = graph_[product_].arguments;
@@ -247,7 +282,8 @@ class LayerPassMaker {
 
 }  // namespace
 
-std::optional<Place> add_layer_pass(Planning& planning, Draft& draft, NodeId root, const std::optional<Place>& home) {
+std::optional<Place> add_layer_pass(Planning& planning, ExpressionDraft& draft, NodeId root,
+                                    const std::optional<Place>& home) {
   return LayerPassMaker(planning, draft, root).run(home);
 }
 

@@ -14,7 +14,8 @@ View visited(const PassLoops& loops, std::size_t tensor, Int offset) {
   return view;
 }
 
-void order_loops(PassLoops& loops, PerStream<Int>& offsets, std::size_t main, const PerStream<bool>& movable) {
+void order_loops(PassLoops& loops, PerStream<Int>& offsets, std::size_t main,
+                 const PerStream<bool>& movable) {
   for (Loop& loop : loops) {
     if (loop.strides[loop.inner ? main : 0] >= 0) continue;
     for (int tensor = 0; tensor < kStreams; ++tensor) {
@@ -27,7 +28,8 @@ void order_loops(PassLoops& loops, PerStream<Int>& offsets, std::size_t main, co
   });
   const auto rank = [&](const Loop& loop) {
     bool backwards = false;
-    for (int tensor = 0; tensor < kStreams; ++tensor) backwards |= loop.strides[tensor] < 0 && !movable[tensor];
+    for (int tensor = 0; tensor < kStreams; ++tensor)
+      backwards |= loop.strides[tensor] < 0 && !movable[tensor];
     return std::tuple(backwards, loop.strides[main] == 0, loop.strides[main], -loop.count);
   };
   const auto best = std::ranges::min_element(loops, {}, rank);
@@ -38,13 +40,16 @@ void order_loops(PassLoops& loops, PerStream<Int>& offsets, std::size_t main, co
   }
 }
 
-std::optional<std::size_t> loop_to_widen(const PassLoops& loops, const PerStream<bool>& small, Int lanes) {
+std::optional<std::size_t> loop_to_widen(const PassLoops& loops, const PerStream<bool>& small,
+                                         Int lanes) {
   constexpr Int kWidest = 4096;
   const Loop& last = loops.back();
   for (std::size_t index = 0; index + 1 < loops.size() && last.count < lanes; ++index) {
-    bool continues = !loops[index].inner && !last.inner && loops[index].count * last.count <= kWidest;
+    bool continues =
+        !loops[index].inner && !last.inner && loops[index].count * last.count <= kWidest;
     for (int tensor = 0; tensor < kStreams; ++tensor) {
-      continues &= small[tensor] || loops[index].strides[tensor] == last.count * last.strides[tensor];
+      continues &=
+          small[tensor] || loops[index].strides[tensor] == last.count * last.strides[tensor];
     }
     if (continues) return index;
   }
@@ -56,7 +61,9 @@ void merge_loops(PassLoops& loops) {
     for (std::size_t outer = inner; outer-- > 0;) {
       Loop& kept = loops[inner];
       const auto continues = [&](Int stride, Int inside) { return stride == inside * kept.count; };
-      if (loops[outer].inner != kept.inner || !std::ranges::equal(loops[outer].strides, kept.strides, continues)) continue;
+      if (loops[outer].inner != kept.inner ||
+          !std::ranges::equal(loops[outer].strides, kept.strides, continues))
+        continue;
       kept.count *= loops[outer].count;
       loops.erase(loops.begin() + outer);
       --inner;
@@ -68,7 +75,8 @@ void hoist_leaves(PassLoops& loops, Expression& expression) {
   constexpr Int kFewestTurns = 8;
   const std::size_t leaves = expression.leaves.size();
   const auto stays = [&](std::size_t leaf) {
-    return std::ranges::none_of(loops, [&](const Loop& loop) { return loop.inner && loop.strides[1 + leaf] != 0; });
+    return std::ranges::none_of(
+        loops, [&](const Loop& loop) { return loop.inner && loop.strides[1 + leaf] != 0; });
   };
   // The loops along which that leaf stays; past the leaves, all.
   const auto mark = [&](std::size_t model) {
@@ -77,7 +85,8 @@ void hoist_leaves(PassLoops& loops, Expression& expression) {
       loop.inner = loop.strides[1 + model] == 0;
       gain.second *= loop.inner ? loop.count : 1;
     }
-    for (std::size_t leaf = 0; leaf < leaves; ++leaf) gain.first += stays(leaf) && gain.second >= kFewestTurns;
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf)
+      gain.first += stays(leaf) && gain.second >= kFewestTurns;
     return gain;
   };
   if (!expression.reduces()) {

@@ -26,17 +26,21 @@ class Planner {
   }
 
  private:
-  bool is_stored(NodeId id) const { return roles_[id].needed && roles_[id].stored && !roles_[id].offline; }
+  bool is_stored(NodeId id) const {
+    return roles_[id].needed && roles_[id].stored && !roles_[id].offline;
+  }
 
   Place home_of(NodeId id) {
     if (homes_[id]) return *homes_[id];
     Coding coding = roles_[id].coding;
-    const bool for_host = !roles_[id].is_read && !graph_[id].arguments.empty() && !graph_[id].as<node::Assemble>();
+    const bool for_host =
+        !roles_[id].is_read && !graph_[id].arguments.empty() && !graph_[id].as<node::Assemble>();
     if (for_host && coding.format == planning_.hardware.array.format && coding.zero == 0) {
       coding.format = planning_.hardware.output_format();
     }
     const Int size = graph_[id].size;
-    return homes_[id].emplace(Place{planning_.add_buffer(size, planning_.add_coding(coding, id)), layout_with(digits_[id], size)});
+    return homes_[id].emplace(Place{planning_.add_buffer(size, planning_.add_coding(coding, id)),
+                                    layout_with(digits_[id], size)});
   }
 
   // A part that is stored anyway is stored in its place, unless that would change its numbers, or
@@ -49,8 +53,9 @@ class Planner {
       const NodeId part = graph_[id].arguments[i];
       const Node& node = graph_[part];
       if (!is_stored(part) || homes_[part] || node.size != places[i].size()) continue;
-      const bool suits = coding == roles_[part].coding ||
-                         (!node.whole && !node.wide && !graph_[id].whole && !roles_[part].feeds_layer);
+      const bool suits =
+          coding == roles_[part].coding ||
+          (!node.whole && !node.wide && !graph_[id].whole && !roles_[part].feeds_layer);
       const std::optional<View> view = suits ? compose(home.view, places[i]) : std::nullopt;
       if (view && is_orderly(*view)) homes_[part] = {home.buffer, *view};
     }
@@ -66,8 +71,9 @@ class Planner {
       plan_.buffers[home.buffer].fills.push_back({id, identity(node.size), home.view});
       return made_at(id, home);
     }
-    Draft draft(planning_);
-    if (const std::optional<NodeId> anchor = roles_[id].anchor; anchor && graph_[*anchor].as<node::Product>()) {
+    ExpressionDraft draft(planning_);
+    if (const std::optional<NodeId> anchor = roles_[id].anchor;
+        anchor && graph_[*anchor].as<node::Product>()) {
       const std::optional<Place> place = add_layer_pass(planning_, draft, id, homes_[id]);
       return place ? made_at(id, *place) : cut(draft.nodes, id);
     }
@@ -76,7 +82,8 @@ class Planner {
       // Any view of a dense tensor is a view.
       const NodeId argument = node.arguments[0];
       const Place place = planning_.found[argument].value();
-      const Place dense = copy_of(planning_, argument, place, identity(graph_[argument].size), plan_.buffers[place.buffer].coding);
+      const Place dense = copy_of(planning_, argument, place, identity(graph_[argument].size),
+                                  plan_.buffers[place.buffer].coding);
       return made_at(id, {dense.buffer, node.as<node::Rearrange>()->view});
     }
     const auto is_view = [this](NodeId each) { return graph_[each].as<node::Rearrange>(); };
@@ -105,8 +112,10 @@ class Planner {
       if (roles_[part].offline) {
         plan_.buffers[to.buffer].fills.push_back({part, each, to.view});
       } else if (const std::optional<Place>& from = planning_.found[part]) {
-        if (*from != to) maker.add_copy(part, {from->buffer, compose(from->view, each).value()}, to);
-      } else if (Draft draft(planning_); !draft.build(part) || !maker.add(draft, {part, to})) {
+        if (*from != to)
+          maker.add_copy(part, {from->buffer, compose(from->view, each).value()}, to);
+      } else if (ExpressionDraft draft(planning_);
+                 !draft.build(part) || !maker.add(draft, {part, to})) {
         cut(draft.nodes, id);
       }
     }
@@ -130,8 +139,11 @@ class Planner {
     for (const GraphOutput& output : graph_.outputs) {
       std::optional<Place>& place = plan_.outputs.emplace_back();
       if (!output.node || output.name.empty() || !(place = planning_.found[*output.node])) continue;
-      if (graph_[*output.node].as<node::Unknown>() || (is_written[place->buffer] && is_orderly(place->view))) continue;
-      place = copy_of(planning_, *output.node, *place, identity(place->view.size()), plan_.buffers[place->buffer].coding);
+      if (graph_[*output.node].as<node::Unknown>() ||
+          (is_written[place->buffer] && is_orderly(place->view)))
+        continue;
+      place = copy_of(planning_, *output.node, *place, identity(place->view.size()),
+                      plan_.buffers[place->buffer].coding);
     }
   }
 
@@ -155,12 +167,14 @@ void add_floors(Plan& plan, Format format) {
       counted[buffer] = true;
       for (const auto& [node, from, to] : plan.buffers[buffer].fills) {
         if (only_number(graph[node]) || graph[node].as<node::Unknown>()) continue;
-        pass.floor_bytes += std::min(from.size(), graph[node].size) * bytes_of(plan.coding_of(buffer).format);
+        pass.floor_bytes +=
+            std::min(from.size(), graph[node].size) * bytes_of(plan.coding_of(buffer).format);
       }
     }
     if (const LayerPass* layer = pass.layer()) {
       const Convolution& conv = plan.layer_of(layer->product).conv;
-      const Int own = (layer->input ? 0 : conv.input_elements()) + (layer->weight ? 0 : conv.weight_elements());
+      const Int own =
+          (layer->input ? 0 : conv.input_elements()) + (layer->weight ? 0 : conv.weight_elements());
       pass.floor_bytes += own * bytes_of(format) + conv.bias_elements() * kSumBytes;
     }
   }
@@ -185,7 +199,8 @@ Plan plan_of(Workload workload, const Hardware& hardware, const std::set<std::st
   }
   while (true) {
     std::vector<Role> roles = roles_of(workload, hardware, cuts, unit);
-    Planning planning{{.workload = std::move(workload), .unit = unit}, hardware, bare, std::move(roles)};
+    Planning planning{
+        {.workload = std::move(workload), .unit = unit}, hardware, bare, std::move(roles)};
     planning.period = dram_period(hardware);
     planning.lanes = Geometry(hardware).vector_lanes;
     planning.found.resize(count);

@@ -79,7 +79,8 @@ struct Pass {
   std::vector<Window> operands{};  // as the program numbers them
   std::vector<Int> reads{};        // all buffers that it, or a check of it, needs
   std::vector<NodeId> nodes{};     // those that it computes, in order
-  Int floor_bytes = 0;  // of the network's weights, inputs and outputs, those that it is first to move
+  Int floor_bytes =
+      0;  // of the network's weights, inputs and outputs, those that it is first to move
 
   const LayerPass* layer() const { return std::get_if<LayerPass>(&work); }
   const Finish& finish() const {
@@ -93,9 +94,10 @@ struct Plan {
   std::vector<Pass> passes{};
   std::vector<Buffer> buffers{};
   std::vector<SharedCoding> codings{};
-  std::vector<bool> offline{};  // for each node
-  std::vector<std::optional<Place>> places{};   // of each node that a pass or the host writes
-  std::vector<std::optional<Place>> outputs{};  // for each of the graph's; nothing: a constant, or a gap
+  std::vector<bool> offline{};                 // for each node
+  std::vector<std::optional<Place>> places{};  // of each node that a pass or the host writes
+  std::vector<std::optional<Place>>
+      outputs{};  // for each of the graph's; nothing: a constant, or a gap
   // In a list of layers on an integer array, what an element of 1 stands for.
   double unit = 1;
 

@@ -21,13 +21,14 @@ struct Role {
 };
 
 // Stores the nodes in `cuts`, and as few others as the machine allows. `unit` is the plan's.
-std::vector<Role> roles_of(const Workload& workload, const Hardware& hardware, const std::set<NodeId>& cuts, double unit);
+std::vector<Role> roles_of(const Workload& workload, const Hardware& hardware,
+                           const std::set<NodeId>& cuts, double unit);
 
 // The coding in the array's format of numbers that are not whole, or too large.
 Coding narrow_coding(const Graph& graph, Format format, double unit);
 
-// See Plan::unit. It is 1 unless all of a list's numbers are generated and some go through functions,
-// which need numbers near 1 to give more than 0 and their limits.
+// See Plan::unit. It is 1 unless all of a list's numbers are generated and some go through
+// functions, which need numbers near 1 to give more than 0 and their limits.
 double unit_of(const Workload& workload, Format format);
 
 }  // namespace systole

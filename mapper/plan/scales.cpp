@@ -26,17 +26,20 @@ Coding fitted(const SharedCoding& shared, Spread spread) {
 
 double peak_sum(const Plan& plan, const LayerPass& layer, std::span<const Spread> spreads) {
   const std::vector<NodeId>& arguments = plan.workload.graph[layer.product].arguments;
-  return std::max(spreads[layer.product].peak(), arguments.size() > 2 ? spreads[arguments[2]].peak() : 0);
+  return std::max(spreads[layer.product].peak(),
+                  arguments.size() > 2 ? spreads[arguments[2]].peak() : 0);
 }
 
 // Returns whether a scale had to grow.
-bool make_room(const Plan& plan, const Pass& pass, std::span<const Spread> spreads, Format format, std::vector<Coding>& codings) {
+bool make_room(const Plan& plan, const Pass& pass, std::span<const Spread> spreads, Format format,
+               std::vector<Coding>& codings) {
   const LayerPass& layer = *pass.layer();
   const auto coding = [&](Int buffer) -> Coding& { return codings[plan.buffers[buffer].coding]; };
   Coding& input = coding(layer.input->window.buffer);
   if (layer.weight) {
     Coding& weight = coding(layer.weight->window.buffer);
-    const double excess = peak_sum(plan, layer, spreads) / (kLargestSum * input.scale * weight.scale);
+    const double excess =
+        peak_sum(plan, layer, spreads) / (kLargestSum * input.scale * weight.scale);
     if (excess <= 1 + 1e-9) return false;
     const double factor = input.scaled && weight.scaled ? std::sqrt(excess) : excess;
     if (input.scaled) input.scale *= factor;
@@ -46,7 +49,9 @@ bool make_room(const Plan& plan, const Pass& pass, std::span<const Spread> sprea
   if (layer.epilogue) return false;
   // The store can only shift right.
   const double weights = spreads[plan.workload.graph[layer.product].arguments[1]].peak();
-  const double least = input.scale * std::max(weights / max_integer(format), least_weight_scale(plan, layer, spreads, input.scale));
+  const double least =
+      input.scale * std::max(weights / max_integer(format),
+                             least_weight_scale(plan, layer, spreads, input.scale));
   double& scale = coding(pass.output.buffer).scale;
   return std::exchange(scale, std::max(scale, least)) < least;
 }
@@ -64,7 +69,8 @@ Spread Spread::of(std::span<const double> numbers) {
   return spread;
 }
 
-std::vector<Coding> fitted_codings(const Plan& plan, std::span<const Spread> spreads, Format format) {
+std::vector<Coding> fitted_codings(const Plan& plan, std::span<const Spread> spreads,
+                                   Format format) {
   std::vector<Coding> codings;
   for (const SharedCoding& each : plan.codings) {
     codings.push_back(each.coding.scaled ? fitted(each, spreads[each.node]) : each.coding);
@@ -79,12 +85,15 @@ std::vector<Coding> fitted_codings(const Plan& plan, std::span<const Spread> spr
   return codings;
 }
 
-double least_weight_scale(const Plan& plan, const LayerPass& layer, std::span<const Spread> spreads, double input_scale) {
+double least_weight_scale(const Plan& plan, const LayerPass& layer, std::span<const Spread> spreads,
+                          double input_scale) {
   return peak_sum(plan, layer, spreads) / (kLargestSum * input_scale);
 }
 
 Pass with_scales(Pass pass, const Plan& plan, std::span<const Coding> codings, SumScale sums) {
-  const auto coding = [&](const Window& window) { return codings[plan.buffers[window.buffer].coding]; };
+  const auto coding = [&](const Window& window) {
+    return codings[plan.buffers[window.buffer].coding];
+  };
   if (auto* work = std::get_if<VectorPass>(&pass.work)) {
     for (VectorPass::Part& part : work->parts) {
       part.expression.result = coding(pass.output);

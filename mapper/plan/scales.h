@@ -14,12 +14,14 @@ struct Spread {
   double peak() const { return std::max(-least, most); }
 };
 
-// The plan's codings with scales, and for int8 zero points, under which each buffer holds its numbers
-// and no accumulator overflows. Whole numbers that fit keep a scale of 1.
-std::vector<Coding> fitted_codings(const Plan& plan, std::span<const Spread> spreads, Format format);
+// The plan's codings with scales, and for int8 zero points, under which each buffer holds its
+// numbers and no accumulator overflows. Whole numbers that fit keep a scale of 1.
+std::vector<Coding> fitted_codings(const Plan& plan, std::span<const Spread> spreads,
+                                   Format format);
 
 // The least scale of a layer's constant weights that keeps its sums within the accumulators.
-double least_weight_scale(const Plan& plan, const LayerPass& layer, std::span<const Spread> spreads, double input_scale);
+double least_weight_scale(const Plan& plan, const LayerPass& layer, std::span<const Spread> spreads,
+                          double input_scale);
 
 // A layer's sums stand for their own value shifted right, times a scale.
 struct SumScale {

@@ -17,13 +17,14 @@ View over_run(View view, Int run) {
 }
 
 Range hull(Range some, Range more) {
-  return some.empty() ? more : Range{std::min(some.begin, more.begin), std::max(some.end, more.end)};
+  return some.empty() ? more
+                      : Range{std::min(some.begin, more.begin), std::max(some.end, more.end)};
 }
 
 // Turns a draft's views into loops.
 class PartMaker {
  public:
-  PartMaker(Planning& planning, Draft& draft, const Pass::Result& result)
+  PartMaker(Planning& planning, ExpressionDraft& draft, const Pass::Result& result)
       : planning_(planning), draft_(draft), result_(result) {}
 
   // Afterwards, each leaf has its buffer.
@@ -33,15 +34,27 @@ class PartMaker {
     std::size_t main = 0;
     for (std::size_t tensor = 1; tensor <= draft_.leaves.size(); ++tensor) {
       constants[tensor] = leaf(tensor).constant.has_value();
-      small[tensor] = elements(tensor) * kSmallShare * planning_.lanes <= result_.to.view.size() * draft_.run;
-      if (draft_.run > 1 && !leaf(tensor).reduced) part_.expression.leaves[tensor - 1].section = Section::closing;
-      if (leaf(tensor).reduced && !constants[tensor] && (main == 0 || elements(tensor) > elements(main))) main = tensor;
+      small[tensor] =
+          elements(tensor) * kSmallShare * planning_.lanes <= result_.to.view.size() * draft_.run;
+      if (draft_.run > 1 && !leaf(tensor).reduced)
+        part_.expression.leaves[tensor - 1].section = Section::closing;
+      if (leaf(tensor).reduced && !constants[tensor] &&
+          (main == 0 || elements(tensor) > elements(main)))
+        main = tensor;
     }
     order_loops(part_.loops, part_.offsets, main, constants);
-    const std::optional<std::size_t> wider = loop_to_widen(part_.loops, small, planning_.lanes);
+    // Repeating a leaf takes a pass, which pays only if this one goes over it many times.
+    std::optional<std::size_t> wider = loop_to_widen(part_.loops, small, planning_.lanes);
+    const Int size = result_.to.view.size() * draft_.run;
+    if (wider && (result_.from || size < kFewestRepeats * std::max(part_.loops[*wider].count *
+                                                                       part_.loops.back().count,
+                                                                   kShortPass)))
+      wider.reset();
     if (wider) std::rotate(&part_.loops[*wider], &part_.loops[*wider + 1], &part_.loops.back());
     for (std::size_t tensor = 1; tensor <= draft_.leaves.size(); ++tensor) {
-      const bool widens = wider && part_.loops.rbegin()[1].strides[tensor] != part_.loops.back().count * part_.loops.back().strides[tensor];
+      const bool widens =
+          wider && part_.loops.rbegin()[1].strides[tensor] !=
+                       part_.loops.back().count * part_.loops.back().strides[tensor];
       if (widens || constants[tensor]) lay_out_anew(tensor, widens);
     }
     merge_loops(part_.loops);
@@ -50,23 +63,26 @@ class PartMaker {
   }
 
  private:
-  static constexpr Int kSmallShare = 2;
+  static constexpr Int kSmallShare = 2, kFewestRepeats = 16, kShortPass = 256;
 
-  Draft::Leaf& leaf(std::size_t tensor) { return draft_.leaves[tensor - 1]; }
+  ExpressionDraft::Leaf& leaf(std::size_t tensor) { return draft_.leaves[tensor - 1]; }
   Int elements(std::size_t tensor) const { return visited(part_.loops, tensor, 0).size(); }
 
-  Place gathered(const Draft::Leaf& from, const View& view) {
+  Place gathered(const ExpressionDraft::Leaf& from, const View& view) {
     const View dense = identity(view.size());
     if (from.constant) return {planning_.add_constant(*from.constant, view), dense};
-    return copy_of(planning_, result_.node, {from.place.buffer, view}, dense, planning_.plan.buffers[from.place.buffer].coding);
+    return copy_of(planning_, result_.node, {from.place.buffer, view}, dense,
+                   planning_.plan.buffers[from.place.buffer].coding);
   }
 
   // A leaf that cuts the index at other places than those before it gets a dense copy.
   void find_loops() {
     const Int run = draft_.run;
     std::vector views{View{{result_.to.view.size(), run}, {0, 1}}, over_run(result_.to.view, run)};
-    for (Draft::Leaf& each : draft_.leaves) {
-      const auto over_all = [&] { return each.reduced ? each.place.view : over_run(each.place.view, run); };
+    for (ExpressionDraft::Leaf& each : draft_.leaves) {
+      const auto over_all = [&] {
+        return each.reduced ? each.place.view : over_run(each.place.view, run);
+      };
       views.push_back(over_all());
       if (common_extents(views)) continue;
       each = {gathered(each, each.place.view), {}, each.reduced};
@@ -84,7 +100,8 @@ class PartMaker {
     }
   }
 
-  // Gives a leaf a buffer in the order of the loops. If it `widens`, that repeats it along the last two.
+  // Gives a leaf a buffer in the order of the loops. If it `widens`, that repeats it along the last
+  // two.
   void lay_out_anew(std::size_t tensor, bool widens) {
     View view{{}, {}, std::exchange(part_.offsets[tensor], 0)};
     for (std::size_t index = part_.loops.size(); index-- > 0;) {
@@ -97,16 +114,16 @@ class PartMaker {
   }
 
   Planning& planning_;
-  Draft& draft_;
+  ExpressionDraft& draft_;
   const Pass::Result& result_;
   VectorPass::Part part_{draft_.expression, {}};
 };
 
 }  // namespace
 
-bool VectorPassMaker::add(Draft draft, const Pass::Result& result) {
+bool VectorPassMaker::add(ExpressionDraft draft, const Pass::Result& result) {
   if (draft.leaves.size() > kMaxLeaves) return false;
-  for (const Draft::Leaf& leaf : draft.leaves) {
+  for (const ExpressionDraft::Leaf& leaf : draft.leaves) {
     if (!leaf.constant) pass_.reads.push_back(leaf.place.buffer);
   }
   draft.expression.result = planning_.plan.coding_of(result.to.buffer);
@@ -127,7 +144,7 @@ bool VectorPassMaker::add(Draft draft, const Pass::Result& result) {
 }
 
 void VectorPassMaker::add_copy(NodeId node, const Place& from, const Place& to) {
-  Draft draft(planning_);
+  ExpressionDraft draft(planning_);
   draft.leaf({from});
   if (!add(std::move(draft), {node, to, from})) throw std::logic_error("a copy has no kernel");
 }
@@ -151,11 +168,13 @@ void VectorPassMaker::finish() && {
   work.finish = finish_for(planning_.plan.coding_of(pass_.output.buffer), planning_.hardware);
   for (Window& window : pass_.operands) {
     window = planning_.window(window.buffer, window.elements);
-    work.operands.push_back({window.elements.size(), planning_.plan.coding_of(window.buffer).format});
+    work.operands.push_back(
+        {window.elements.size(), planning_.plan.coding_of(window.buffer).format});
   }
   for (VectorPass::Part& part : work.parts) {
     part.offsets[0] -= pass_.output.elements.begin;
-    for (int tensor = 1; const Int operand : part.operands) part.offsets[tensor++] -= pass_.operands[operand].elements.begin;
+    for (int tensor = 1; const Int operand : part.operands)
+      part.offsets[tensor++] -= pass_.operands[operand].elements.begin;
   }
   planning_.plan.passes.push_back(std::move(pass_));
 }
@@ -172,7 +191,8 @@ Place copy_of(Planning& planning, NodeId node, const Place& from, const View& la
 Finish finish_for(const Coding& coding, const Hardware& hardware) {
   const bool as_bits = is_integer(hardware.array.format) && !is_integer(coding.format);
   return {.format = as_bits ? Format::int32 : coding.format,
-          .rounding = is_integer(hardware.array.format) ? Rounding::nearest_even : hardware.output.rounding};
+          .rounding = is_integer(hardware.array.format) ? Rounding::nearest_even
+                                                        : hardware.output.rounding};
 }
 
 }  // namespace systole

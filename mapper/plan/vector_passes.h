@@ -10,10 +10,11 @@ namespace systole {
 class VectorPassMaker {
  public:
   // Keeps a reference.
-  VectorPassMaker(Planning& planning, NodeId root) : planning_(planning), pass_{VectorPass{}, root} {}
+  VectorPassMaker(Planning& planning, NodeId root)
+      : planning_(planning), pass_{VectorPass{}, root} {}
 
   // Returns false if no kernel holds the expression.
-  [[nodiscard]] bool add(Draft draft, const Pass::Result& result);
+  [[nodiscard]] bool add(ExpressionDraft draft, const Pass::Result& result);
   void add_copy(NodeId node, const Place& from, const Place& to);
   // Adds the pass to the plan, if it has parts.
   void finish() &&;

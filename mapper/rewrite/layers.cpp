@@ -10,7 +10,8 @@ namespace {
 
 constexpr Int kLargestFactor = 64;
 
-// The factors along D, H and W by which a view repeats the pixels of a layer's input, if it does no more.
+// The factors along D, H and W by which a view repeats the pixels of a layer's input, if it does no
+// more.
 std::optional<std::array<Int, 3>> upsampling(const View& view, const Convolution& conv) {
   std::array<Int, 3> factors{};
   View expected;
@@ -37,14 +38,18 @@ NodeId summed_taps(GraphBuilder& graph, NodeId weights, Int taps, Int factor, In
   const Int row = taps * inner + 2 * margin;
   const auto part = [&](Int first, Int count) { return View{{outer, count}, {row, 1}, first}; };
   const NodeId zero = graph.constant(0);
-  const NodeId padded = graph.add({node::Assemble{{part(0, margin), part(margin, taps * inner), part(row - margin, margin)}},
-                 {zero, weights, zero}, outer * row});
-  const View windows{{outer, taps + factor - 1, inner, factor}, {row, -inner, 1, inner}, (taps - 1) * inner + margin};
+  const NodeId padded = graph.add(
+      {node::Assemble{{part(0, margin), part(margin, taps * inner), part(row - margin, margin)}},
+       {zero, weights, zero},
+       outer * row});
+  const View windows{{outer, taps + factor - 1, inner, factor},
+                     {row, -inner, 1, inner},
+                     (taps - 1) * inner + margin};
   return graph.reduce(Function::add, graph.rearrange(padded, windows), factor);
 }
 
-NodeId transposed_weights(GraphBuilder& graph, NodeId weights, const Convolution& from, const Convolution& to,
-                          std::optional<WholeRange> whole) {
+NodeId transposed_weights(GraphBuilder& graph, NodeId weights, const Convolution& from,
+                          const Convolution& to, std::optional<WholeRange> whole) {
   Int taps = 1;
   for (int axis = 2; axis >= 0; --axis) {
     const Int factor = to.axes[axis].stride;
@@ -52,7 +57,8 @@ NodeId transposed_weights(GraphBuilder& graph, NodeId weights, const Convolution
     taps *= to.axes[axis].kernel;
   }
   const Int filter = to.channels * taps;
-  const View swapped{{to.groups, to.channels, to.filters, taps}, {to.filters * filter, taps, filter, 1}};
+  const View swapped{{to.groups, to.channels, to.filters, taps},
+                     {to.filters * filter, taps, filter, 1}};
   return graph.add({node::Rearrange{swapped}, {weights}, swapped.size(), whole});
 }
 
@@ -62,7 +68,8 @@ View from_machine(const View& channels, const Layout& layout) {
 
 }  // namespace
 
-std::optional<LayerDraft> with_upsampling(GraphBuilder& graph, const LayerDraft& draft, const RewriteOptions& options) {
+std::optional<LayerDraft> with_upsampling(GraphBuilder& graph, const LayerDraft& draft,
+                                          const RewriteOptions& options) {
   const auto& [layer, arguments] = draft;
   const auto* repeated = arguments.empty() ? nullptr : graph[arguments[0]].as<node::Rearrange>();
   if (!repeated || layer.op != "conv" || !options.prefers_transposed) return std::nullopt;
@@ -73,28 +80,33 @@ std::optional<LayerDraft> with_upsampling(GraphBuilder& graph, const LayerDraft&
   }
   const auto factors = upsampling(repeated->view, layer.conv);
   const NodeId input = graph[arguments[0]].arguments[0];
-  if (!factors || graph[input].size * volume(*factors) != layer.conv.input_elements()) return std::nullopt;
+  if (!factors || graph[input].size * volume(*factors) != layer.conv.input_elements())
+    return std::nullopt;
 
   Convolution conv = layer.conv;
   conv.transposed = true;
-  for (const Int* factor = factors->data(); ConvAxis& axis : conv.axes) {
+  for (const Int* factor = factors->data(); ConvAxis & axis : conv.axes) {
     const Int most = axis.kernel - 1;
-    if (axis.stride > 1 || axis.dilation > 1 || std::max(axis.pad_before, axis.pad_after) > most) return std::nullopt;
-    axis = {axis.input / *factor, most + *factor, *factor, 1, most - axis.pad_before, most - axis.pad_after};
+    if (axis.stride > 1 || axis.dilation > 1 || std::max(axis.pad_before, axis.pad_after) > most)
+      return std::nullopt;
+    axis = {axis.input / *factor,   most + *factor,       *factor, 1,
+            most - axis.pad_before, most - axis.pad_after};
     ++factor;
   }
   std::optional<WholeRange> whole;
   if (arguments.size() > 1) {
     if (!graph.is_offline(arguments[1])) return std::nullopt;
     if ((whole = graph[arguments[1]].whole)) {
-      whole = {std::min(whole->least, 0.0) * volume(*factors), std::max(whole->most, 0.0) * volume(*factors)};
+      whole = {std::min(whole->least, 0.0) * volume(*factors),
+               std::max(whole->most, 0.0) * volume(*factors)};
       if (!exact_coding(*whole, options.format)) return std::nullopt;
     }
   }
   // A list's own integers may have sums that the format lacks.
   const bool is_given = arguments.size() > 1 || layer.weight;
   if (is_given && !graph.workload.graph.is_model && is_integer(options.format)) return std::nullopt;
-  if (volume(*factors) > kMaxKernel || !options.prefers_transposed(layer, conv)) return std::nullopt;
+  if (volume(*factors) > kMaxKernel || !options.prefers_transposed(layer, conv))
+    return std::nullopt;
 
   LayerDraft result = draft;
   const Layer transposed = conv_layer(layer.name, conv, rank);
@@ -106,7 +118,8 @@ std::optional<LayerDraft> with_upsampling(GraphBuilder& graph, const LayerDraft&
     const auto read = [source = layer.weight] { return source(Format::fp32).value().values(); };
     result.arguments.push_back(graph.add({node::Constant{read}, {}, layer.conv.weight_elements()}));
   }
-  if (is_given) result.arguments[1] = transposed_weights(graph, result.arguments[1], layer.conv, conv, whole);
+  if (is_given)
+    result.arguments[1] = transposed_weights(graph, result.arguments[1], layer.conv, conv, whole);
   return result;
 }
 
@@ -126,8 +139,11 @@ void fold(GraphBuilder& graph, LayerDraft& draft, Function function, NodeId numb
   auto& [layer, arguments] = draft;
   Convolution& conv = layer.conv;
   if (function == Function::multiply || function == Function::divide) {
-    const View channels{{conv.groups, conv.taps() * conv.channels, conv.filters}, {conv.filters, 0, 1}};
-    arguments[1] = graph.apply(function, arguments[1], graph.rearrange(numbers, from_machine(channels, layer.weight_layout)));
+    const View channels{{conv.groups, conv.taps() * conv.channels, conv.filters},
+                        {conv.filters, 0, 1}};
+    arguments[1] =
+        graph.apply(function, arguments[1],
+                    graph.rearrange(numbers, from_machine(channels, layer.weight_layout)));
   } else if (!std::exchange(conv.bias, true)) {
     arguments.push_back(graph.constant(0));
   }
@@ -136,7 +152,8 @@ void fold(GraphBuilder& graph, LayerDraft& draft, Function function, NodeId numb
 
 View channel_of_output(const Layer& layer) {
   const Int channels = layer.conv.bias_elements();
-  return from_machine({{layer.conv.output_elements() / channels, channels}, {0, 1}}, layer.output_layout);
+  return from_machine({{layer.conv.output_elements() / channels, channels}, {0, 1}},
+                      layer.output_layout);
 }
 
 }  // namespace systole

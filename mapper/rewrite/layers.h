@@ -13,7 +13,8 @@ struct LayerDraft {
 };
 
 // The transposed convolution that a layer is with the nearest upsampling before it, if it is to be.
-std::optional<LayerDraft> with_upsampling(GraphBuilder& graph, const LayerDraft& draft, const RewriteOptions& options);
+std::optional<LayerDraft> with_upsampling(GraphBuilder& graph, const LayerDraft& draft,
+                                          const RewriteOptions& options);
 
 // A constant of the size of a layer's output, or of one element, as one number for each channel.
 // Nothing if it differs within a channel.

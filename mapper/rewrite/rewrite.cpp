@@ -15,7 +15,11 @@ namespace {
 class Rewriter {
  public:
   Rewriter(const Workload& workload, const RewriteOptions& options)
-      : old_(workload.graph), options_(options), result_(workload), digits_(channel_digits(workload)), pooled_(pooled_nodes(old_)) {
+      : old_(workload.graph),
+        options_(options),
+        result_(workload),
+        digits_(channel_digits(workload)),
+        pooled_(pooled_nodes(old_)) {
     result_.graph.nodes.clear();
     for (NodeId id = 0; id < std::ssize(old_.nodes); ++id) {
       for (const NodeId argument : old_[id].arguments) note_reader(argument, id);
@@ -52,7 +56,9 @@ class Rewriter {
   static constexpr NodeId kNone = -1, kSeveral = -2;
   static constexpr std::size_t kMostParts = 16;
 
-  void note_reader(NodeId id, NodeId reader) { reader_[id] = reader_[id] == kNone ? reader : kSeveral; }
+  void note_reader(NodeId id, NodeId reader) {
+    reader_[id] = reader_[id] == kNone ? reader : kSeveral;
+  }
 
   void keep_unread_work() {
     std::vector<bool> needed(old_.nodes.size()), named(needed);
@@ -68,7 +74,8 @@ class Rewriter {
         note_reader(id, kSeveral);
         needed[id] = true;
       }
-      for (const NodeId argument : old_[id].arguments) needed[argument] = needed[argument] || needed[id];
+      for (const NodeId argument : old_[id].arguments)
+        needed[argument] = needed[argument] || needed[id];
     }
   }
 
@@ -91,7 +98,8 @@ class Rewriter {
 
   NodeId add_layer(LayerDraft draft, const Node& like) {
     result_.layers.push_back(std::move(draft.layer));
-    return graph_.add({node::Product{result_.layers.size() - 1}, std::move(draft.arguments), like.size, like.whole, like.wide});
+    return graph_.add({node::Product{result_.layers.size() - 1}, std::move(draft.arguments),
+                       like.size, like.whole, like.wide});
   }
 
   NodeId rewrite_layer(NodeId id, const Node& node) {
@@ -136,13 +144,16 @@ class Rewriter {
   }
 
   bool may_fold(NodeId id, const LayerDraft& draft) const {
-    if (!old_.is_model || reader_[id] < 0 || draft.layer.conv.matmul || old_[id].whole || draft.layer.relu ||
-        !graph_.is_offline(draft.arguments[1]) || graph_[draft.arguments[1]].whole) {
+    if (!old_.is_model || reader_[id] < 0 || draft.layer.conv.matmul || old_[id].whole ||
+        draft.layer.relu || !graph_.is_offline(draft.arguments[1]) ||
+        graph_[draft.arguments[1]].whole) {
       return false;
     }
     const Node& next = old_[reader_[id]];
-    const bool commutes = is_pointwise(next, Function::add) || is_pointwise(next, Function::multiply);
-    const bool ordered = is_pointwise(next, Function::subtract) || is_pointwise(next, Function::divide);
+    const bool commutes =
+        is_pointwise(next, Function::add) || is_pointwise(next, Function::multiply);
+    const bool ordered =
+        is_pointwise(next, Function::subtract) || is_pointwise(next, Function::divide);
     if ((!commutes && !ordered) || next.size != old_[id].size || next.wide) return false;
     return offline_[next.arguments[1]] || (commutes && offline_[next.arguments[0]]);
   }
@@ -151,8 +162,11 @@ class Rewriter {
   std::optional<NodeId> on_each_part(NodeId id, const Node& node) {
     if (!node.as<node::Pointwise>() || reader_[old_[id].arguments[0]] != id) return std::nullopt;
     Node all = graph_[node.arguments[0]];
-    const auto is_number = [this](NodeId each) { return graph_[each].size == 1 && only_number(graph_[each]); };
-    if (!all.as<node::Assemble>() || all.arguments.size() > kMostParts || is_shared(old_[id].arguments[0]) ||
+    const auto is_number = [this](NodeId each) {
+      return graph_[each].size == 1 && only_number(graph_[each]);
+    };
+    if (!all.as<node::Assemble>() || all.arguments.size() > kMostParts ||
+        is_shared(old_[id].arguments[0]) ||
         !std::all_of(node.arguments.begin() + 1, node.arguments.end(), is_number)) {
       return std::nullopt;
     }
@@ -161,8 +175,11 @@ class Rewriter {
       each.arguments[0] = part;
       each.size = graph_[part].size;
       if (const auto fill = only_number(graph_[part])) {
-        const auto number = [&](std::size_t i) { return i < node.arguments.size() ? only_number(graph_[node.arguments[i]]).value() : 0; };
-        part = graph_.constant(apply(node.as<node::Pointwise>()->function, *fill, number(1), number(2)), each.size);
+        const auto number = [&](std::size_t i) {
+          return i < node.arguments.size() ? only_number(graph_[node.arguments[i]]).value() : 0;
+        };
+        part = graph_.constant(
+            apply(node.as<node::Pointwise>()->function, *fill, number(1), number(2)), each.size);
       } else {
         const std::optional<NodeId> same = on_whole_numbers(graph_, each, false);
         part = same ? *same : graph_.add(std::move(each));
@@ -175,22 +192,31 @@ class Rewriter {
 
   // Whether a node that changes nothing stands for an earlier one, which others may read.
   bool is_shared(NodeId id) const {
-    return std::ranges::any_of(old_[id].arguments, [&](NodeId each) { return new_[each] == new_[id]; });
+    return std::ranges::any_of(old_[id].arguments,
+                               [&](NodeId each) { return new_[each] == new_[id]; });
   }
 
   std::optional<NodeId> by_reciprocal(NodeId id, const Node& node) {
-    if (!is_pointwise(node, Function::divide) || node.whole || graph_.is_offline(node.arguments[1])) return std::nullopt;
+    if (!is_pointwise(node, Function::divide) || node.whole || graph_.is_offline(node.arguments[1]))
+      return std::nullopt;
     const Node divisor = graph_[node.arguments[1]];
     const auto* repeated = divisor.as<node::Rearrange>();
     const NodeId few = repeated ? divisor.arguments[0] : node.arguments[1];
     // Only a true quotient is sure to round rightly.
-    const auto is_read_by = [&](Function function) { return reader_[id] >= 0 && is_pointwise(old_[reader_[id]], function); };
-    if (graph_[few].size >= node.size || graph_[few].whole || is_read_by(Function::floor) || is_read_by(Function::round)) {
+    const auto is_read_by = [&](Function function) {
+      return reader_[id] >= 0 && is_pointwise(old_[reader_[id]], function);
+    };
+    if (graph_[few].size >= node.size || graph_[few].whole || is_read_by(Function::floor) ||
+        is_read_by(Function::round)) {
       return std::nullopt;
     }
     NodeId factor = graph_.apply(Function::divide, graph_.constant(1), few);
     if (repeated) factor = graph_.rearrange(factor, repeated->view);
-    return graph_.add({node::Pointwise{Function::multiply}, {node.arguments[0], factor}, node.size, {}, node.wide});
+    return graph_.add({node::Pointwise{Function::multiply},
+                       {node.arguments[0], factor},
+                       node.size,
+                       {},
+                       node.wide});
   }
 
   // A group norm's few channels would not fill the lanes, but all channels do.
@@ -200,7 +226,8 @@ class Rewriter {
     const std::optional<Digit> digit = reduce ? digits_[old_[id].arguments[0]] : std::nullopt;
     if (!digit) return std::nullopt;
     const Int run = graph_[node.arguments[0]].size / node.size;
-    if (digit->place < kFewestPixels || run % digit->place != 0 || run == digit->place) return std::nullopt;
+    if (digit->place < kFewestPixels || run % digit->place != 0 || run == digit->place)
+      return std::nullopt;
     node.arguments[0] = graph_.reduce(reduce->function, node.arguments[0], digit->place);
     return graph_.add(std::move(node));
   }
@@ -226,7 +253,8 @@ Workload rewritten(const Workload& workload, const RewriteOptions& options) {
   for (const Layer& layer : workload.layers) {
     const Shape& shape = layer.output_layout.shape;
     const NodeId id = std::ssize(graph.nodes);
-    graph.add({.kind = node::Product{graph.nodes.size()}, .size = element_count(shape), .owner = id});
+    graph.add(
+        {.kind = node::Product{graph.nodes.size()}, .size = element_count(shape), .owner = id});
     graph.operators.push_back({layer.name, layer.op, {}, {id}, {}, {{shape.begin(), shape.end()}}});
     graph.outputs.push_back({layer.name, id, {shape.begin(), shape.end()}});
   }

@@ -18,8 +18,8 @@ struct RewriteOptions {
 // - A divisor that is broadcast becomes a factor.
 // - A sum over a few channels and their pixels first goes over the pixels.
 //
-// Only what the outputs need is to run. So work that only an unmodelled node reads, or none, gets an
-// output without a name. A layer that was replaced stays, with an Operator that holds its
+// Only what the outputs need is to run. So work that only an unmodelled node reads, or none, gets
+// an output without a name. A layer that was replaced stays, with an Operator that holds its
 // replacement to it. Layers without a graph become one.
 Workload rewritten(const Workload& workload, const RewriteOptions& options);
 

@@ -37,9 +37,12 @@ double BoxBound::last_store() const {
   const double accesses =
       (conv_.bias && bias > of_.geometry_.output_lanes ? 2 : 1) * bytes / rates_.store_unit;
   const double elements = bytes / output_width_;
-  const double epilogue = (epilogue_.small_operands + epilogue_.large_operands) * rates_.load + epilogue_.issue + epilogue_.start +
-      elements * (epilogue_.operand_bytes * rates_.byte + epilogue_.instructions / of_.geometry_.vector_lanes);
-  return rates_.step + rates_.store + std::max(bytes * rates_.byte + rates_.turnaround, accesses) + epilogue;
+  const double epilogue = (epilogue_.small_operands + epilogue_.large_operands) * rates_.load +
+                          epilogue_.issue + epilogue_.start +
+                          elements * (epilogue_.operand_bytes * rates_.byte +
+                                      epilogue_.instructions / of_.geometry_.vector_lanes);
+  return rates_.step + rates_.store + std::max(bytes * rates_.byte + rates_.turnaround, accesses) +
+         epilogue;
 }
 
 // The stores in a class's steps. A turn leaves its last store, which is its smallest, to the next.
@@ -91,7 +94,8 @@ double BoxBound::class_cycles(std::size_t piece, double first, double last) cons
     // The step with the store also loads the second tile of channels.
     const double loads = own.operand_bytes * channels_.second / conv_.channels * rates_.byte +
                          own.operand_moves / channels_.operands.tiles * rates_.load;
-    return std::max(cycles, head + own.quiet_array + cycles_of(stores) + std::max(loads, together_ ? own.vector : 0));
+    return std::max(cycles, head + own.quiet_array + cycles_of(stores) +
+                                std::max(loads, together_ ? own.vector : 0));
   }
   return is_last ? std::max(cycles, own.quiet_array + cycles_of(kept_inputs_) + tail) : cycles;
 }
@@ -114,10 +118,13 @@ double BoxBound::exposed_tail() const {
     end_run_unless(false);
   }
   const double per_byte = std::max(rates_.byte, (1.0 + conv_.bias) / rates_.store_unit);
-  const double operands = (epilogue_.small_operands + epilogue_.large_operands) * (rates_.load + hardware_.dram.burst * rates_.byte) +
-                          epilogue_.issue + store_bytes / output_width_ * epilogue_.operand_bytes * per_byte;
+  const double operands = (epilogue_.small_operands + epilogue_.large_operands) *
+                              (rates_.load + hardware_.dram.burst * rates_.byte) +
+                          epilogue_.issue +
+                          store_bytes / output_width_ * epilogue_.operand_bytes * per_byte;
   const double store =
-      whole_channels_ ? rates_.store + rates_.turnaround + 1 + store_bytes * per_byte + operands : 0;
+      whole_channels_ ? rates_.store + rates_.turnaround + 1 + store_bytes * per_byte + operands
+                      : 0;
   return std::max(last_beats_ + idle_cycles(1, 1) - store, 0.0);
 }
 
@@ -146,7 +153,8 @@ double BoxBound::cycles() const {
   steps = std::max({steps, loading, stores.steps + (first > 0)});
   const double array = beats_ + waits_ + idle_cycles(busy_rounds_, passes_);
   // Loads may run beside the vector unit, but it stands still for their accesses.
-  const double by_vector = cycles_of({stores.bus + zeros_cycles_ + vector + load_accesses_ + computes * rates_.compute, steps});
+  const double by_vector = cycles_of(
+      {stores.bus + zeros_cycles_ + vector + load_accesses_ + computes * rates_.compute, steps});
   if (single) return array + std::max(dma(steps), by_vector);
   if (sharing_.dma) {
     // Each access stops the array, or lies in the first step or the last, which take more besides.
@@ -158,11 +166,13 @@ double BoxBound::cycles() const {
   }
   // The last round's step loads nothing, and may be one of those that store.
   const double tail = exposed_tail();
-  return std::max({by_class, by_vector, dma(steps), dma(std::max(loading, steps - whole_channels_)) + tail});
+  return std::max(
+      {by_class, by_vector, dma(steps), dma(std::max(loading, steps - whole_channels_)) + tail});
 }
 
 Counters BoxBound::counters() const {
-  double commands = moves_ * kMoveBytes + busy_rounds_ * kHeaderBytes + epilogue_.kernel_bytes + vector_commands_ * epilogue_.command_bytes;
+  double commands = moves_ * kMoveBytes + busy_rounds_ * kHeaderBytes + epilogue_.kernel_bytes +
+                    vector_commands_ * epilogue_.command_bytes;
   double vector = 0;
   for (const PieceWork& piece : work_) vector += piece.vector;
   const Int finished = vector > 0 ? of_.outputs_ : 0;

@@ -72,9 +72,11 @@ double BoxBound::gathered(const Storage& storage, const Extents& run, double byt
 BoxBound::Traffic BoxBound::add_inputs(const Views& own, double times, double& operand_bytes) {
   const auto [bytes, dram_bytes, words] = activations(own, false);
   operand_bytes += times * bytes;
-  return add_loads({times * bytes, times * dram_bytes, times * std::max(words, gathered(of_.layer_.placed().input, channels_.operands, bytes))},
-                   times * over(own, kInputs, &Extents::tiles) * groups_.operands.tiles *
-                       channels_.operands.tiles);
+  return add_loads(
+      {times * bytes, times * dram_bytes,
+       times * std::max(words, gathered(of_.layer_.placed().input, channels_.operands, bytes))},
+      times * over(own, kInputs, &Extents::tiles) * groups_.operands.tiles *
+          channels_.operands.tiles);
 }
 
 BoxBound::Traffic BoxBound::add_epilogue(const Moved& outputs, double moves, PieceWork& to) {
@@ -95,7 +97,8 @@ BoxBound::Traffic BoxBound::add_epilogue(const Moved& outputs, double moves, Pie
   accesses_ += bytes / rates_.load_unit + blocks * epilogue_.accesses;
   moves_ += loads;
   return {loads * rates_.load + moves * epilogue_.issue + small * rates_.byte +
-              std::max(large * rates_.byte, bytes / rates_.load_unit), moves};
+              std::max(large * rates_.byte, bytes / rates_.load_unit),
+          moves};
 }
 
 BoxBound::Traffic BoxBound::add_stores(const PieceClass& piece, double moves, PieceWork& to) {
@@ -111,7 +114,8 @@ BoxBound::Traffic BoxBound::add_stores(const PieceClass& piece, double moves, Pi
   moves_ += moves;
   const double device = dram_bytes * rates_.byte + moves * rates_.turnaround;
   const Traffic stores{moves * rates_.store + std::max({device, units, moves}), moves};
-  return of_.layer_.placed().epilogue ? stores | add_epilogue({bytes, dram_bytes}, moves, to) : stores;
+  return of_.layer_.placed().epilogue ? stores | add_epilogue({bytes, dram_bytes}, moves, to)
+                                      : stores;
 }
 
 void BoxBound::add_transfers(const PieceClass& piece, PieceWork& to) {
@@ -144,7 +148,8 @@ void BoxBound::add_transfers(const PieceClass& piece, PieceWork& to) {
     to.loads =
         to.loads |
         add_loads({bytes, std::max(conv_.matmul ? rows * filters_.operands.padded_bytes : 0, bytes),
-                   gathered(of_.layer_.placed().weight, filters_.operands, bytes)}, moves);
+                   gathered(of_.layer_.placed().weight, filters_.operands, bytes)},
+                  moves);
     to.operand_bytes += bytes;
     to.operand_moves += moves;
   }

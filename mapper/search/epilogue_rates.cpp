@@ -5,7 +5,8 @@
 
 namespace systole {
 
-EpilogueRates::EpilogueRates(const PlacedLayer& layer, const Hardware& hardware, const DmaRates& dma) {
+EpilogueRates::EpilogueRates(const PlacedLayer& layer, const Hardware& hardware,
+                             const DmaRates& dma) {
   if (!layer.epilogue) return;
   const auto& [kernel, operands] = *layer.epilogue;
   const double place = kWordCycles + kMoveBytes * dma.command_byte;

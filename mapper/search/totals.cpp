@@ -18,8 +18,8 @@ struct Stored {
   Int whole;
   Int inner_bytes;
   Int burst;
-  Int unit = 1;                                       // the bytes of an access
-  Int step = 1;                                       // between the indices of a tile
+  Int unit = 1;  // the bytes of an access
+  Int step = 1;  // between the indices of a tile
   Spacing spacing = Spacing::dense;
   Int places = burst / std::gcd(burst, inner_bytes);  // in a burst, at which an index can start
   Int grain = std::gcd(burst, whole* inner_bytes);    // the bytes between those of index 0
@@ -48,7 +48,8 @@ void add_bursts(Extents& extents, Int extent, Int count, const Stored& stored) {
   extents.isolated += isolated ? count : 0;
   extents.spanned_bytes += 1.0 * count * std::min(padded, pitch);
   extents.followed += 1.0 * count * followed;
-  if (stored.step == 1 && stored.spacing == Spacing::dense) extents.cycled += 1.0 * count * (followed - followed % stored.places);
+  if (stored.step == 1 && stored.spacing == Spacing::dense)
+    extents.cycled += 1.0 * count * (followed - followed % stored.places);
   const Int grain = stored.grain;
   extents.mean_bytes +=
       1.0 * count *
@@ -106,7 +107,9 @@ AxisTotals axis_totals(const TileRuns& runs, Int phase_class, bool all, bool has
 
 Spacing spacing_of(const PlacedLayer& layer, Region region, const Hardware& hardware) {
   const bool is_output = region == Region::output;
-  const Storage& storage = is_output ? layer.output : region == Region::input ? layer.input : layer.weight;
+  const Storage& storage = is_output                 ? layer.output
+                           : region == Region::input ? layer.input
+                                                     : layer.weight;
   const Int width = bytes_of(is_output ? hardware.output_format() : hardware.array.format);
   const LayerDims dims = dims_of(layer.conv, region), dense = Storage::dense(dims).strides;
   bool in_step = storage.offset * width % hardware.dram.burst == 0;
@@ -132,8 +135,12 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
 
   for (int index = kAxes - 1; index >= 0; --index) {
     const LoweredAxis& lowered = layer.axes()[index];
-    const Stored input{index == 0 ? conv.batch : conv.axes[index - 1].input, input_bytes,
-                       hardware.dram.burst, dma.load_unit, lowered.input_view().step, inputs};
+    const Stored input{index == 0 ? conv.batch : conv.axes[index - 1].input,
+                       input_bytes,
+                       hardware.dram.burst,
+                       dma.load_unit,
+                       lowered.input_view().step,
+                       inputs};
     Axis& axis = axes_[index];
     axis.sizes = candidates(lowered.cells(), hardware.array);
     axis.runs.reserve(axis.sizes.size());
@@ -146,8 +153,12 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
 
     const auto add_view = [&](Int phase_class, bool all) {
       const bool has_taps = lowered.phases()[lowered.classes()[phase_class].phase].taps > 0;
-      const Stored output{lowered.outputs(), output_bytes, hardware.dram.burst, dma.store_unit,
-                          all ? 1 : lowered.phases()[0].output.per_position, outputs};
+      const Stored output{lowered.outputs(),
+                          output_bytes,
+                          hardware.dram.burst,
+                          dma.store_unit,
+                          all ? 1 : lowered.phases()[0].output.per_position,
+                          outputs};
       axis.views.emplace_back(axis.sizes.size(), [&](Int candidate) {
         if (axis.exact[candidate]) {
           return axis_totals(axis.runs[candidate], phase_class, all, has_taps, input, output);
@@ -173,27 +184,41 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
 }
 
 SplitTable SplitTable::of_groups(const PlacedLayer& layer, Int fused, const Hardware& hardware) {
-  return {group_candidates(layer.conv.groups, fused, hardware.array), {layer.conv.channels, layer.conv.filters},
-          {spacing_of(layer, Region::input, hardware), spacing_of(layer, Region::output, hardware)}, hardware};
+  return {group_candidates(layer.conv.groups, fused, hardware.array),
+          {layer.conv.channels, layer.conv.filters},
+          {spacing_of(layer, Region::input, hardware), spacing_of(layer, Region::output, hardware)},
+          hardware};
 }
 
 SplitTable SplitTable::of_channels(const PlacedLayer& layer, const Hardware& hardware) {
-  return {candidates(layer.conv.channels, hardware.array), {1, 1}, {spacing_of(layer, Region::input, hardware)}, hardware};
+  return {candidates(layer.conv.channels, hardware.array),
+          {1, 1},
+          {spacing_of(layer, Region::input, hardware)},
+          hardware};
 }
 
 SplitTable SplitTable::of_filters(const PlacedLayer& layer, const Hardware& hardware) {
-  return {candidates(layer.conv.filters, hardware.array), {1, 1},
-          {spacing_of(layer, Region::weight, hardware), spacing_of(layer, Region::output, hardware)}, hardware};
+  return {
+      candidates(layer.conv.filters, hardware.array),
+      {1, 1},
+      {spacing_of(layer, Region::weight, hardware), spacing_of(layer, Region::output, hardware)},
+      hardware};
 }
 
-SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings, const Hardware& hardware)
+SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner,
+                       std::array<Spacing, 2> spacings, const Hardware& hardware)
     : array_(hardware.array), sizes_(std::move(sizes)) {
   const Int whole = sizes_.back();
   const DmaRates dma(hardware);
-  const Stored operand{whole, inner[0] * bytes_of(array_.format), hardware.dram.burst,
-dma.load_unit, 1, spacings[0]};
-  const Stored output{whole, inner[1] * bytes_of(hardware.output_format()), hardware.dram.burst,
-dma.store_unit, 1, spacings[1]};
+  const Stored operand{
+      whole,      inner[0] * bytes_of(array_.format), hardware.dram.burst, dma.load_unit, 1,
+      spacings[0]};
+  const Stored output{whole,
+                      inner[1] * bytes_of(hardware.output_format()),
+                      hardware.dram.burst,
+                      dma.store_unit,
+                      1,
+                      spacings[1]};
   const Geometry geometry(hardware);
   totals_ = MinTree<SplitTotals>(sizes_.size(), [&](Int candidate) {
     SplitTotals totals;
@@ -202,7 +227,8 @@ dma.store_unit, 1, spacings[1]};
       add_tiles(totals.operands, length, count, operand, is_first);
       add_tiles(totals.outputs, length, count, output, is_first);
       if (length > geometry.output_lanes) totals.long_share += 1.0 * length * count / whole;
-      totals.blocks += count * (length == 1 ? 1.0 / geometry.vector_lanes : ceil_div(length, geometry.vector_lanes));
+      totals.blocks += count * (length == 1 ? 1.0 / geometry.vector_lanes
+                                            : ceil_div(length, geometry.vector_lanes));
     });
     totals.is_whole = sizes_[candidate] == whole;
     add_cuts(totals.operands, sizes_[candidate], operand);

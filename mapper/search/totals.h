@@ -115,7 +115,8 @@ class SplitTable {
 
  private:
   // `inner` counts the elements inside one index of the loop, in operands and in outputs.
-  SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings, const Hardware& hardware);
+  SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings,
+             const Hardware& hardware);
 
   const ArrayConfig& array_;
   std::vector<Int> sizes_;

@@ -17,7 +17,8 @@ constexpr Int kMostCostingWork = 20'000'000;
 // Grows a tile from one element, by always doubling the side that promises the fewest cycles.
 class TileSearch {
  public:
-  TileSearch(const VectorPass::Part& part, const PartKernels& kernels, Format output, const Hardware& hardware)
+  TileSearch(const VectorPass::Part& part, const PartKernels& kernels, Format output,
+             const Hardware& hardware)
       : part_(part), kernels_(kernels), output_(output), hardware_(hardware) {}
 
   VectorTile run() const {
@@ -65,10 +66,12 @@ class TileSearch {
     const VectorRounds rounds(part_, kernels_, tile);
     if (!capacity_.holds(footprint(rounds))) return INFINITY;
     const VectorRound round = rounds.round(tile, true);
-    const VectorCost vector = vector_cost(round.command, rounds.kernel(true).instructions, geometry_);
+    const VectorCost vector =
+        vector_cost(round.command, rounds.kernel(true).instructions, geometry_);
     DmaCost::Cost loads;
     for (std::size_t leaf = 0; leaf < round.loads.size(); ++leaf) {
-      const DmaCost::Cost cost = dma_(move_of(round.loads[leaf], part_.expression.leaves[leaf].coding.format));
+      const DmaCost::Cost cost =
+          dma_(move_of(round.loads[leaf], part_.expression.leaves[leaf].coding.format));
       loads.cycles += cost.cycles;
       loads.accesses += cost.accesses;
     }
@@ -101,7 +104,8 @@ MappedLayer map_vector_pass(const VectorPass& pass, const Hardware& hardware) {
   bool closed = true;
   for (const VectorPass::Part& part : pass.parts) {
     const PartKernels kernels(part, Geometry(hardware).vector_lanes);
-    const VectorTile& tile = mapped.tiles.emplace_back(TileSearch(part, kernels, pass.finish.format, hardware).run());
+    const VectorTile& tile =
+        mapped.tiles.emplace_back(TileSearch(part, kernels, pass.finish.format, hardware).run());
     const VectorRounds rounds(part, kernels, tile);
     const VectorTree tree(part, rounds, pass.finish.format, hardware);
     Int work_left = kMostCostingWork;
@@ -109,7 +113,8 @@ MappedLayer map_vector_pass(const VectorPass& pass, const Hardware& hardware) {
     closed &= counters && tree.fits_queues();
     mapped.counters += counters.value_or(Counters{});
     mapped.rounds += rounds.count();
-    mapped.scratchpad_peak_bytes = std::max(mapped.scratchpad_peak_bytes, rounds.scratchpad_bytes());
+    mapped.scratchpad_peak_bytes =
+        std::max(mapped.scratchpad_peak_bytes, rounds.scratchpad_bytes());
   }
   if (!closed) mapped.counters = program_cost(emit(pass, mapped.tiles, hardware), hardware);
   require_uncapped(mapped.counters, "its");

@@ -18,10 +18,14 @@ struct Coding {
 
 // How an array's format holds all those numbers exactly, if it can. Only int8 has zero points.
 inline std::optional<Coding> exact_coding(WholeRange range, Format format) {
-  const double most = is_integer(format) ? max_integer(format) : format == Format::bf16 ? 0x1p8 : format == Format::fp16 ? 0x1p11 : 0x1p24;
+  const double most = is_integer(format)       ? max_integer(format)
+                      : format == Format::bf16 ? 0x1p8
+                      : format == Format::fp16 ? 0x1p11
+                                               : 0x1p24;
   if (range.most <= most && range.least >= -most - is_integer(format)) return Coding{format};
   const double least = std::min(range.least, 0.0);
-  if (format != Format::int8 || std::max(range.most, 0.0) - least > 2 * most + 1) return std::nullopt;
+  if (format != Format::int8 || std::max(range.most, 0.0) - least > 2 * most + 1)
+    return std::nullopt;
   return Coding{.format = format, .zero = static_cast<Int>(-most - 1 - least)};
 }
 

@@ -57,7 +57,7 @@ struct Workload {
   std::vector<Layer> layers;
   std::vector<Unmodelled> unmodelled{};
   std::vector<std::string> notices{};  // what the user should know of how the file was read
-  Graph graph{};  // if it is empty, each layer stands alone
+  Graph graph{};                       // if it is empty, each layer stands alone
   // Of a model. No generated tensor may then stand in for its values.
   bool has_given_inputs = false;
 };

@@ -13,7 +13,8 @@ class Expectation {
  public:
   // `final` names the output that a .npy file is for, and `known` all that a .npz file may have.
   // Throws InputError for a file that cannot be read, or that has another name.
-  Expectation(const Arguments& arguments, const Results& results, const std::string& final, const std::set<std::string>& known);
+  Expectation(const Arguments& arguments, const Results& results, const std::string& final,
+              const std::set<std::string>& known);
 
   bool wants(const std::string& name) const { return tensors_.contains(name); }
   // Throws InputError if the shapes differ.

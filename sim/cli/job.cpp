@@ -24,7 +24,8 @@ SimulateOptions simulate_options(const Arguments& arguments, ReportKind kind) {
   options.seed = arguments.number(option::kSeed).value_or(options.seed);
   options.rtl_dir = arguments.value(option::kRtlDir);
   if (arguments.has(option::kExpect) && !computes_values(options.engines)) {
-    throw InputError("--expect needs values, and the analytic engine computes none: add --engine transaction");
+    throw InputError(
+        "--expect needs values, and the analytic engine computes none: add --engine transaction");
   }
   if (arguments.has(option::kTolerance) && !arguments.has(option::kExpect)) {
     throw InputError("--tolerance is for comparing outputs: add --expect FILE");
@@ -74,7 +75,8 @@ std::string json_file(const Report& report) { return printable_json(json_report(
 std::string rerun_line(const Arguments& arguments, const Layer& layer, Engine engine,
                        std::optional<Lowering> lowering) {
   using namespace option;
-  std::vector<Option> dropped{kLayers, kOut, kTrace, kJson, kSaveMapping, kSaveOutput, kExpect, kTolerance};
+  std::vector<Option> dropped{kLayers,      kOut,        kTrace,  kJson,
+                              kSaveMapping, kSaveOutput, kExpect, kTolerance};
   if (lowering) dropped.push_back(kMapping);
   const auto is = [&](ReportKind kind) { return same_word(arguments.command(), name_of(kind)); };
   const bool leaves_verify = is(ReportKind::verify) && engine == Engine::chip;  // see `has_waves`

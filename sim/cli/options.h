@@ -28,8 +28,10 @@ inline constexpr Option kSaveMapping{"save-mapping", "FILE",
                                      "write the chosen mappings as editable YAML"};
 inline constexpr Option kSaveOutput{"save-output", "FILE",
                                     "write the final output (.npy) or every layer's (.npz)"};
-inline constexpr Option kExpect{"expect", "FILE", "compare the final output (.npy) or named ones (.npz) with yours"};
-inline constexpr Option kTolerance{"tolerance", "X", "for --expect, as a share of the largest expected value"};
+inline constexpr Option kExpect{"expect", "FILE",
+                                "compare the final output (.npy) or named ones (.npz) with yours"};
+inline constexpr Option kTolerance{"tolerance", "X",
+                                   "for --expect, as a share of the largest expected value"};
 inline constexpr Option kSeed{"seed", "N", "for generated tensors (default: 1)"};
 inline constexpr Option kJson{"json", "", "print JSON instead of tables"};
 inline constexpr Option kOut{"out", "DIR", "write report.json, layers.csv and report.html"};

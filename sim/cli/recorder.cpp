@@ -22,7 +22,8 @@ Recorder::Recorder(const Arguments& arguments, const Destinations& destinations,
   choose_outputs(arguments);
 }
 
-// A whole model's final output is its first, and a list's its last. With --layers, it is the last row's.
+// A whole model's final output is its first, and a list's its last. With --layers, it is the last
+// row's.
 void Recorder::choose_outputs(const Arguments& arguments) {
   const Results& results = report_.results;
   final_ = results.layers.back().layer.name;
@@ -31,9 +32,11 @@ void Recorder::choose_outputs(const Arguments& arguments) {
   const std::vector<const Operator*> givers = operators_by_output(graph);
   std::set<std::string> known;
   for (const LayerResult& row : results.layers) {
-    if (const auto name = output_name(*row.pass, row.layer, givers, graph.is_model)) known.insert(final_ = *name);
+    if (const auto name = output_name(*row.pass, row.layer, givers, graph.is_model))
+      known.insert(final_ = *name);
   }
-  for (std::size_t index = 0; index < graph.outputs.size() && !arguments.has(option::kLayers); ++index) {
+  for (std::size_t index = 0; index < graph.outputs.size() && !arguments.has(option::kLayers);
+       ++index) {
     const GraphOutput& output = graph.outputs[index];
     // Stand-ins give no output a shape that it lacks.
     if (output.name.empty() || (!output.node && !results.plan->workload.has_given_inputs)) continue;
@@ -48,7 +51,8 @@ void Recorder::record(const std::function<void(const SimulateOptions&)>& simulat
   if (waves_) options.waves = waves_->temporary_path();
   if (!traces_.empty()) options.on_event = std::bind_front(&Recorder::add_event, this);
   const auto wants = [this](const std::string& name) {
-    return bundle_ || (destinations_.tensors && name == final_) || (expectation_ && expectation_->wants(name));
+    return bundle_ || (destinations_.tensors && name == final_) ||
+           (expectation_ && expectation_->wants(name));
   };
   options.wants = [&](const std::string& name) { return wants(name) && !of_graph_.contains(name); };
   options.on_output = std::bind_front(&Recorder::add_output, this);
@@ -89,7 +93,8 @@ void Recorder::end_layer() {
 
 void Recorder::add_output(const Layer& layer, const Tensor& tensor) {
   if (expectation_ && expectation_->wants(layer.name)) {
-    expectation_->compare(layer.name, {tensor.shape().begin(), tensor.shape().end()}, tensor.values());
+    expectation_->compare(layer.name, {tensor.shape().begin(), tensor.shape().end()},
+                          tensor.values());
   }
   save(layer.name, tensor);
 }

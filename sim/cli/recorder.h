@@ -39,7 +39,7 @@ class Recorder {
   std::optional<NpzWriter> bundle_;
   std::optional<SavedTensor> output_;
   std::optional<Expectation> expectation_;
-  std::string final_;                        // the name of the output that a .npy file holds
+  std::string final_;                            // the name of the output that a .npy file holds
   std::map<std::string, std::size_t> of_graph_;  // the graph's outputs that no row gives
 
   const LayerResult* layer_ = nullptr;  // the one whose events are coming

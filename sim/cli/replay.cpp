@@ -28,7 +28,11 @@ LayerResult costed(const ProgramFile::Entry& entry, const Hardware& hardware) {
     throw InputError("the program issues {} MACs, and the layer needs at least {}",
                      mapped.counters.issued_macs, needed);
   }
-  return {layer, program.finish, outcome_of(mapped, layer.conv, hardware_for(program.finish, hardware)), {}, {}};
+  return {layer,
+          program.finish,
+          outcome_of(mapped, layer.conv, hardware_for(program.finish, hardware)),
+          {},
+          {}};
 }
 
 void simulate(Report& report, const SimulateOptions& options) {
@@ -41,7 +45,8 @@ void simulate(Report& report, const SimulateOptions& options) {
                                       part_of(options, done, done + part));
     done += part;
     if (!results.has_values()) continue;
-    for (const Operand each : result.layer.has_products() ? operands_of(result.layer.conv) : std::vector{Operand::input}) {
+    for (const Operand each : result.layer.has_products() ? operands_of(result.layer.conv)
+                                                          : std::vector{Operand::input}) {
       results.generated.push_back({result.layer.name, each});
     }
   }

@@ -94,7 +94,13 @@ void simulate_alternative(Results& results, std::size_t index, const Workload& w
     if (!result.layer.conv.transposed) {
       alternative.engines = result.engines;
     } else if (alternative.outcome) {
-      other.layers.push_back({result.layer, result.finish, *alternative.outcome, {}, {}, {results.plan, &results.plan->passes[result.number]}, result.number});
+      other.layers.push_back({result.layer,
+                              result.finish,
+                              *alternative.outcome,
+                              {},
+                              {},
+                              {results.plan, &results.plan->passes[result.number]},
+                              result.number});
       simulated.push_back(&alternative);
     }
   }
@@ -131,8 +137,9 @@ void simulate_every_lowering(Results& results, const Workload& workload,
 std::vector<Option> workload_options(std::vector<Option> own) {
   using namespace option;
   own.insert(own.begin(), {kHardware, kSet});
-  own.insert(own.end(), {kObjective, kLayers, kInputShape, kInput, kMapping, kSaveMapping,
-                         kSaveOutput, kExpect, kTolerance, kSeed, kNoCheck, kJson, kOut, kTrace, kRtlDir});
+  own.insert(own.end(),
+             {kObjective, kLayers, kInputShape, kInput, kMapping, kSaveMapping, kSaveOutput,
+              kExpect, kTolerance, kSeed, kNoCheck, kJson, kOut, kTrace, kRtlDir});
   return own;
 }
 

@@ -22,13 +22,16 @@ bool is_anything(Interval32 x) { return std::isnan(x.low) || std::isnan(x.high);
 bool holds_zero(Interval32 x) { return x.low <= 0 && x.high >= 0; }
 
 Interval32 within_share(double low, double high, double share) {
-  const auto slack = [=](double x) { return std::isfinite(x) ? share * std::abs(x) + (share > 0 ? kTiny : 0) : 0; };
+  const auto slack = [=](double x) {
+    return std::isfinite(x) ? share * std::abs(x) + (share > 0 ? kTiny : 0) : 0;
+  };
   return Interval32::around(low - slack(low), high + slack(high));
 }
 
 template <typename Operation>
 Interval32 over_corners(Interval32 a, Interval32 b, Operation operation, double share, bool whole) {
-  const std::array all{operation(a.low, b.low), operation(a.low, b.high), operation(a.high, b.low), operation(a.high, b.high)};
+  const std::array all{operation(a.low, b.low), operation(a.low, b.high), operation(a.high, b.low),
+                       operation(a.high, b.high)};
   if (std::ranges::any_of(all, [](double each) { return std::isnan(each); })) return kAnything;
   const auto [low, high] = std::ranges::minmax(all);
   return within_share(low, high, whole && std::max(-low, high) <= kLargestWhole ? 0 : share);
@@ -43,7 +46,8 @@ Interval32 truth(bool surely, bool maybe) { return {surely ? 1.0F : 0.0F, maybe 
 
 Interval32 pointwise(Function function, Interval32 a, Interval32 b, Interval32 c, bool whole) {
   using enum Function;
-  if (function == select && !is_anything(a) && (!holds_zero(a) || a.low == a.high)) return holds_zero(a) ? c : b;
+  if (function == select && !is_anything(a) && (!holds_zero(a) || a.low == a.high))
+    return holds_zero(a) ? c : b;
   if (is_anything(a) || is_anything(b) || is_anything(c)) return kAnything;
   switch (function) {
     case add:
@@ -65,19 +69,23 @@ Interval32 pointwise(Function function, Interval32 a, Interval32 b, Interval32 c
     case cos: {
       if (peak(a) > kLargestAngle) return kAnything;
       const double value = apply(function, a.low);
-      return Interval32::around(value, value, a.high - a.low + kApproximation + 2 * kRounding * peak(a));
+      return Interval32::around(value, value,
+                                a.high - a.low + kApproximation + 2 * kRounding * peak(a));
     }
     case log:
-      return sum(std::log(1.0 * a.low), std::log(1.0 * a.high), 1 + std::abs(std::log(1.0 * a.high)), kApproximation, false);
+      return sum(std::log(1.0 * a.low), std::log(1.0 * a.high),
+                 1 + std::abs(std::log(1.0 * a.high)), kApproximation, false);
     default:  // the others rise with each argument
-      return within_share(apply(function, a.low, b.low), apply(function, a.high, b.high), function > floor ? kApproximation : 0);
+      return within_share(apply(function, a.low, b.low), apply(function, a.high, b.high),
+                          function > floor ? kApproximation : 0);
   }
 }
 
 Interval32 reduce(Function function, std::span<const Interval32> run, bool whole) {
   if (std::ranges::any_of(run, is_anything)) return kAnything;
   if (function == Function::maximum) {
-    return {std::ranges::max(run, {}, &Interval32::low).low, std::ranges::max(run, {}, &Interval32::high).high};
+    return {std::ranges::max(run, {}, &Interval32::low).low,
+            std::ranges::max(run, {}, &Interval32::high).high};
   }
   double low = 0, high = 0, magnitude = 0;
   for (const Interval32 each : run) {
@@ -90,14 +98,17 @@ Interval32 reduce(Function function, std::span<const Interval32> run, bool whole
 
 class Evaluator {
  public:
-  Evaluator(const Graph& graph, NodeId top, const KnownBounds& known) : graph_(graph), known_(known) {
+  Evaluator(const Graph& graph, NodeId top, const KnownBounds& known)
+      : graph_(graph), known_(known) {
     count_readers(top);
   }
 
   // Each call is one of the node's readers, and the last frees its bounds.
   std::shared_ptr<const Bounds> take(NodeId id) {
     auto& [readers, kept] = nodes_.at(id);
-    if (!kept) kept = std::make_shared<const Bounds>(known_.has(id) ? known_.get(id, nullptr) : computed(graph_[id]));
+    if (!kept)
+      kept = std::make_shared<const Bounds>(known_.has(id) ? known_.get(id, nullptr)
+                                                           : computed(graph_[id]));
     return --readers == 0 ? std::move(kept) : kept;
   }
 
@@ -124,14 +135,16 @@ class Evaluator {
       });
     } else if (const auto* each = node.as<node::Reduce>()) {
       const std::size_t run = first.size() / node.size;
-      for (Int i = 0; i < node.size; ++i) result.push_back(reduce(each->function, {&first[i * run], run}, whole));
+      for (Int i = 0; i < node.size; ++i)
+        result.push_back(reduce(each->function, {&first[i * run], run}, whole));
     } else {
       const auto at = [&](std::size_t argument, Int index) {
         const Bounds& all = *arguments[std::min(argument, arguments.size() - 1)];
         return all[all.size() == 1 ? 0 : index];
       };
       const Function function = std::get<node::Pointwise>(node.kind).function;
-      for (Int i = 0; i < node.size; ++i) result.push_back(pointwise(function, at(0, i), at(1, i), at(2, i), whole));
+      for (Int i = 0; i < node.size; ++i)
+        result.push_back(pointwise(function, at(0, i), at(1, i), at(2, i), whole));
     }
     return result;
   }
@@ -154,21 +167,27 @@ Interval32 Interval32::around(double low, double high, double slack) {
 Bounds bounds_of(std::span<const double> numbers, double scale) {
   Bounds bounds;
   bounds.reserve(numbers.size());
-  for (const double number : numbers) bounds.push_back(within_share(number * scale, number * scale, scale == 1 ? 0 : kRounding));
+  for (const double number : numbers)
+    bounds.push_back(within_share(number * scale, number * scale, scale == 1 ? 0 : kRounding));
   return bounds;
 }
 
-Bounds bounds_of(const Graph& graph, NodeId top, const KnownBounds& known) { return *Evaluator(graph, top, known).take(top); }
+Bounds bounds_of(const Graph& graph, NodeId top, const KnownBounds& known) {
+  return *Evaluator(graph, top, known).take(top);
+}
 
 std::optional<std::string> check_elements(const Bounds& bounds, std::span<const double> elements,
                                           const Coding& coding, Rounding rounding) {
   // A scale is spread over the terms of a sum, and a clip is rounded to a step.
   const double slack = coding.scaled ? 1.0 / 64 : 0;
   const auto stored = [&](float number, double side) -> double {
-    if (!is_integer(coding.format)) return float_value(float_bits(number, coding.format, rounding), coding.format);
+    if (!is_integer(coding.format))
+      return float_value(float_bits(number, coding.format, rounding), coding.format);
     const double steps = number / coding.scale, most = max_integer(coding.format);
-    const double margin = coding.scaled && std::isfinite(steps) ? slack + kRounding * std::abs(steps) : 0;
-    return std::clamp(std::rint(steps + side * margin), -1 - most - coding.zero, most - coding.zero);
+    const double margin =
+        coding.scaled && std::isfinite(steps) ? slack + kRounding * std::abs(steps) : 0;
+    return std::clamp(std::rint(steps + side * margin), -1 - most - coding.zero,
+                      most - coding.zero);
   };
   Int wrong = 0;
   std::string first;
@@ -177,10 +196,12 @@ std::optional<std::string> check_elements(const Bounds& bounds, std::span<const 
     const double low = stored(bounds[i].low, -1), high = stored(bounds[i].high, 1);
     if ((elements[i] >= low && elements[i] <= high) || wrong++ > 0) continue;
     first = fmt::format("element {}: expected {}{}, got {}", i, low * coding.scale,
-                        low < high ? fmt::format(" to {}", high * coding.scale) : "", elements[i] * coding.scale);
+                        low < high ? fmt::format(" to {}", high * coding.scale) : "",
+                        elements[i] * coding.scale);
   }
   if (wrong == 0) return std::nullopt;
-  return fmt::format("{} of {} outputs differ from the golden reference, such as {}", wrong, bounds.size(), first);
+  return fmt::format("{} of {} outputs differ from the golden reference, such as {}", wrong,
+                     bounds.size(), first);
 }
 
 }  // namespace systole

@@ -28,7 +28,8 @@ struct KnownBounds {
   std::function<Bounds(NodeId, const View*)> get;
 };
 
-// A node's bounds by the definition of it and of all before it that are not known. It is no Assemble.
+// A node's bounds by the definition of it and of all before it that are not known. It is no
+// Assemble.
 Bounds bounds_of(const Graph& graph, NodeId top, const KnownBounds& known);
 
 // What is wrong with a tensor's elements, less their zero point, or nothing.

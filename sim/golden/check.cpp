@@ -38,14 +38,17 @@ class Checker {
         const Allowed allowed = outputs(row, f);
         const bool right = allowed.admits(actual[f]);
         if (overflows(row, f, right) || right || wrong++ > 0) continue;
-        const std::string expected = allowed.low < allowed.high ? fmt::format("{} to {}", allowed.low, allowed.high)
-                                                                : fmt::format("{}", allowed.low);
-        first_wrong = fmt::format("{}: expected {}, got {}", place(row.pixel, row.channel + f), expected, actual[f]);
+        const std::string expected = allowed.low < allowed.high
+                                         ? fmt::format("{} to {}", allowed.low, allowed.high)
+                                         : fmt::format("{}", allowed.low);
+        first_wrong = fmt::format("{}: expected {}, got {}", place(row.pixel, row.channel + f),
+                                  expected, actual[f]);
       }
     });
     if (overflows_ > 0) return overflow();
     if (wrong == 0) return std::nullopt;
-    return fmt::format("{} of {} outputs differ from the golden reference, such as {}", wrong, output.size(), first_wrong);
+    return fmt::format("{} of {} outputs differ from the golden reference, such as {}", wrong,
+                       output.size(), first_wrong);
   }
 
   Bounds bounds(std::span<const double> scales) {
@@ -55,7 +58,8 @@ class Checker {
       for (Int f = 0; f < std::ssize(row.sums); ++f) {
         const auto [low, high] = outputs(row, f);
         const double scale = scales[(row.channel + f) % scales.size()];
-        all[row.index + f] = Interval32::around(low * scale, high * scale, scale == 1 ? 0 : kScaleError * std::abs(low * scale));
+        all[row.index + f] = Interval32::around(
+            low * scale, high * scale, scale == 1 ? 0 : kScaleError * std::abs(low * scale));
         overflows(row, f, true);
       }
     });
@@ -82,9 +86,11 @@ class Checker {
       row.magnitudes.assign(filters, 0);
       for (Int p = 0; p < slab.pixels.size(); ++p) {
         row.pixel = slab.pixels.begin + p;
-        row.index = activation_index(conv_, pixels_, conv_.filters, row.pixel, slab.group) + slab.filters.begin;
+        row.index = activation_index(conv_, pixels_, conv_.filters, row.pixel, slab.group) +
+                    slab.filters.begin;
         for (Int f = 0; f < filters; ++f) {
-          const double added = bias.empty() ? 0 : bias[(conv_.matmul ? slab.filters.begin : row.channel) + f];
+          const double added =
+              bias.empty() ? 0 : bias[(conv_.matmul ? slab.filters.begin : row.channel) + f];
           row.sums[f] = slab.sums[p * filters + f] + added;
           if (rounds) row.magnitudes[f] = slab.magnitudes[p * filters + f] + std::abs(added);
         }
@@ -94,14 +100,17 @@ class Checker {
   }
 
   Allowed outputs(const Row& row, Int f) const {
-    return is_integer(finish_.format) ? integer_output(row.sums[f]) : float_outputs(row.sums[f], row.magnitudes[f]);
+    return is_integer(finish_.format) ? integer_output(row.sums[f])
+                                      : float_outputs(row.sums[f], row.magnitudes[f]);
   }
 
   // Counts it if it does.
   bool overflows(const Row& row, Int f, bool right) {
     const double sum = row.sums[f];
-    const bool too_large = is_integer(finish_.format) ? sum < -0x1p31 || sum >= 0x1p31
-                : !right && std::isfinite(sum) && row.magnitudes[f] > std::numeric_limits<float>::max();
+    const bool too_large =
+        is_integer(finish_.format)
+            ? sum < -0x1p31 || sum >= 0x1p31
+            : !right && std::isfinite(sum) && row.magnitudes[f] > std::numeric_limits<float>::max();
     if (too_large && overflows_++ == 0) {
       first_overflow_ = fmt::format("{}, whose sum is {}", place(row.pixel, row.channel + f), sum);
     }
@@ -109,7 +118,8 @@ class Checker {
   }
 
   std::string overflow() const {
-    return fmt::format("the 32-bit accumulator overflows in {} of {} outputs, such as {}", overflows_, conv_.output_elements(), first_overflow_);
+    return fmt::format("the 32-bit accumulator overflows in {} of {} outputs, such as {}",
+                       overflows_, conv_.output_elements(), first_overflow_);
   }
 
   double activated(double sum) const { return finish_.relu && sum < 0 ? 0 : sum; }
@@ -166,7 +176,8 @@ std::optional<std::string> check_output(const Convolution& conv, const Operands&
   return Checker(conv, operands, finish).check(output, tolerance);
 }
 
-Bounds output_bounds(const Convolution& conv, const Operands& operands, const Finish& finish, std::span<const double> scales) {
+Bounds output_bounds(const Convolution& conv, const Operands& operands, const Finish& finish,
+                     std::span<const double> scales) {
   return Checker(conv, operands, finish).bounds(scales);
 }
 

@@ -22,6 +22,7 @@ std::optional<std::string> check_output(const Convolution& conv, const Operands&
 
 // The outputs that are right, in the machine's layout, each times its channel's scale or the only
 // one. Throws CheckError if an accumulator overflows.
-Bounds output_bounds(const Convolution& conv, const Operands& operands, const Finish& finish, std::span<const double> scales);
+Bounds output_bounds(const Convolution& conv, const Operands& operands, const Finish& finish,
+                     std::span<const double> scales);
 
 }  // namespace systole

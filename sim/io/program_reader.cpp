@@ -156,7 +156,8 @@ Layer read_shape(Lines& lines, const std::string& name, const std::filesystem::p
 void read_heading(Lines& lines, bool is_pass, const std::filesystem::path& path,
                   ProgramFile::Entry& entry) {
   entry.program.stands_alone = !is_pass;
-  entry.layer = !is_pass || lines.at("shape") ? read_shape(lines, entry.layer.name, path) : vector_layer(entry.layer.name, "vector", {});
+  entry.layer = !is_pass || lines.at("shape") ? read_shape(lines, entry.layer.name, path)
+                                              : vector_layer(entry.layer.name, "vector", {});
   Program& program = entry.program;
   if (is_pass) {
     Tensors tensors;

@@ -14,7 +14,7 @@ void Accumulator::clear() {
 }
 
 Int Accumulator::retire(const std::vector<Word>& sums, Sharing sharing) {
-  const Pass& pass = expected_.front();
+  const ArrayPass& pass = expected_.front();
   if (line_ == 0) addresses_.begin(pass);
   counters_.sums_retired += is_integer(config_.format) ? add<Word>(sums.data(), pass.overwrites())
                                                        : add<float>(sums.data(), pass.overwrites());

@@ -17,7 +17,7 @@ class Accumulator {
               Counters& counters);
 
   void clear();
-  void expect(const Pass& pass) { expected_.push_back(pass); }
+  void expect(const ArrayPass& pass) { expected_.push_back(pass); }
   Int passes_expected() const { return std::ssize(expected_); }
 
   // Takes the next line of the oldest pass that is expected. Returns the cycles that this adds to
@@ -32,7 +32,7 @@ class Accumulator {
   AddressGenerator& addresses_;
   Scratchpad& scratchpad_;
   Counters& counters_;
-  std::deque<Pass> expected_;
+  std::deque<ArrayPass> expected_;
   Int line_ = 0;
 };
 

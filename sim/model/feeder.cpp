@@ -12,7 +12,7 @@ Feeder::Feeder(AddressGenerator& addresses, OperandPort& port, Scratchpad& scrat
       reads_(feeds_inputs() ? counters.input_reads : counters.weight_reads),
       element_bytes_(std::ssize(port.elements) / std::ssize(port.valid)) {}
 
-void Feeder::begin(const Pass& pass) {
+void Feeder::begin(const ArrayPass& pass) {
   addresses_.begin(pass);
   port_.zero = static_cast<std::int32_t>(feeds_inputs() ? pass.command->input_zero
                                                         : pass.command->weight_zero);

@@ -15,7 +15,7 @@ class Feeder {
   Feeder(AddressGenerator& addresses, OperandPort& port, Scratchpad& scratchpad,
          Counters& counters);
 
-  void begin(const Pass& pass);
+  void begin(const ArrayPass& pass);
 
   // Drives the port with the pass's index-th line, or with nothing if it has no such line. Returns
   // the cycles that this adds to the tick.

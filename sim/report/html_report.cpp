@@ -24,7 +24,9 @@ Program first_steps(Program program) {
 Json timeline(const Program& program, const Hardware& hardware) {
   Json bars = Json::array();
   program_cost(first_steps(program), hardware, [&](const Event& event) {
-    const std::string_view activity = event.move ? name_of(event.move->cargo) : event.vector ? "vector" : "compute";
+    const std::string_view activity = event.move     ? name_of(event.move->cargo)
+                                      : event.vector ? "vector"
+                                                     : "compute";
     if (!bars.empty() && bars.back()[0] == event.step && bars.back()[1] == activity) {
       bars.back()[3] = event.end;
     } else {

@@ -209,13 +209,16 @@ Json report_document(const Report& report, LoweringsOf lowerings) {
   json["total"] = total_json(results, lowerings != LoweringsOf::none);
   json["unmodelled"] = Json::array();
   for (const Unmodelled& node : results.unmodelled) {
-    json["unmodelled"].push_back({{"name", node.name}, {"op", node.op}, {"bytes", unmodelled_bytes(node, results.hardware)}});
+    json["unmodelled"].push_back({{"name", node.name},
+                                  {"op", node.op},
+                                  {"bytes", unmodelled_bytes(node, results.hardware)}});
   }
   if (!results.failure.empty()) json["failure"] = results.failure;
   if (const auto& accuracy = results.accuracy) {
     // JSON has no infinity, and these are as far as a float64 goes.
-    json["accuracy"] = {{"snr_db", std::clamp(accuracy->snr_db, -320.0, 320.0)},
-                        {"max_error", std::min(accuracy->max_error, std::numeric_limits<double>::max())}};
+    json["accuracy"] = {
+        {"snr_db", std::clamp(accuracy->snr_db, -320.0, 320.0)},
+        {"max_error", std::min(accuracy->max_error, std::numeric_limits<double>::max())}};
   }
   if (results.has_values()) add_values(json, results.generated);
   for (const LayerResult& result : results.layers) {

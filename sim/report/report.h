@@ -17,7 +17,7 @@ struct Report {
   Results results;
   std::function<Program(const LayerResult&)> program;
   std::string expectation{};  // how the outputs match those that the user expects, if they do
-  bool checked = true;  // computed values were compared with the golden reference
+  bool checked = true;        // computed values were compared with the golden reference
 
   // A program file does not say which mapping it came from, if any.
   bool has_mappings() const { return kind != ReportKind::replay; }

@@ -43,8 +43,8 @@ std::string layer_table(const Report& report) {
   };
   for (const LayerResult& result : results.layers) {
     const auto& [mapped, figures, limit] = result.outcome;
-    add(result.layer.name, report.has_mapping(result.layer) ? name_of(mapped.mapping.lowering) : "-", figures,
-        limit);
+    add(result.layer.name,
+        report.has_mapping(result.layer) ? name_of(mapped.mapping.lowering) : "-", figures, limit);
   }
   table.add_rule();
   add("total", "", results.total(), "");
@@ -60,9 +60,9 @@ std::string summary(const Results& results) {
       "Cycles: {} compute, {} fill and drain, {} memory stall{}\n",
       significant(1e3 * total.seconds(results.hardware), 4),
       with_prefix(watts(total, results.hardware), "W"), significant(tops_per_watt(total), 3),
-      1.0 * counters.cycles / std::max<Int>(total.bound_cycles, 1), counted(total.bound_cycles, "cycle"),
-      share(counters.compute_cycles), share(counters.fill_drain_cycles),
-      share(counters.memory_stall_cycles()),
+      1.0 * counters.cycles / std::max<Int>(total.bound_cycles, 1),
+      counted(total.bound_cycles, "cycle"), share(counters.compute_cycles),
+      share(counters.fill_drain_cycles), share(counters.memory_stall_cycles()),
       counters.conflict_cycles > 0
           ? fmt::format(" ({} in conflicts)", share(counters.conflict_cycles))
           : "");
@@ -96,7 +96,8 @@ std::string saturation_notes(const Results& results) {
     const Int count = saturated(result.engines);
     if (count == 0) continue;
     const LayerPass* layer = result.pass ? result.pass->layer() : nullptr;
-    if (result.pass && (!layer || layer->epilogue || layer->arithmetic != LayerPass::Arithmetic::listed)) {
+    if (result.pass &&
+        (!layer || layer->epilogue || layer->arithmetic != LayerPass::Arithmetic::listed)) {
       add_count(others, count);
       continue;
     }
@@ -107,15 +108,19 @@ std::string saturation_notes(const Results& results) {
         is_integer(result.finish.format) ? "a larger shift or " : ""));
   }
   if (others == 0) return text;
-  return text + paragraph(fmt::format("{} saturated in {}.", counted(others, "value"), name_of(results.hardware.array.format)));
+  return text + paragraph(fmt::format("{} saturated in {}.", counted(others, "value"),
+                                      name_of(results.hardware.array.format)));
 }
 
 std::string accuracy_note(const Results& results) {
   if (!results.accuracy) return "";
   const auto [snr_db, max_error] = *results.accuracy;
   const std::string_view format = name_of(results.hardware.array.format);
-  if (max_error == 0) return fmt::format("In {}, the outputs equal the float64 reference.\n", format);
-  return paragraph(fmt::format("In {}, the outputs are {:.1f} dB from the float64 reference, and off by at most {:.3g}.", format, snr_db, max_error));
+  if (max_error == 0)
+    return fmt::format("In {}, the outputs equal the float64 reference.\n", format);
+  return paragraph(fmt::format(
+      "In {}, the outputs are {:.1f} dB from the float64 reference, and off by at most {:.3g}.",
+      format, snr_db, max_error));
 }
 
 std::string unproven_note(const Results& results) {
@@ -135,10 +140,15 @@ std::string verdict(const Report& report) {
   if (failed > 0) return fmt::format("FAILED: {} of {}.\n", failed, counted(count, "layer"));
   if (!results.failure.empty()) return paragraph("FAILED: " + results.failure);
 
-  const Int unchecked = std::ranges::count_if(results.layers, [&](const LayerResult& result) { return report.kind == ReportKind::replay && results.has_values() && !report.program(result).stands_alone; });
+  const Int unchecked = std::ranges::count_if(results.layers, [&](const LayerResult& result) {
+    return report.kind == ReportKind::replay && results.has_values() &&
+           !report.program(result).stands_alone;
+  });
   if (unchecked > 0 && report.checked) {
-    return paragraph(fmt::format("Cycles and counters follow the timing rules. The golden reference agrees on {}, and "
-                                 "does not know what the others, which are passes of a network, should compute.", counted(count - unchecked, "layer")));
+    return paragraph(fmt::format(
+        "Cycles and counters follow the timing rules. The golden reference agrees on {}, and "
+        "does not know what the others, which are passes of a network, should compute.",
+        counted(count - unchecked, "layer")));
   }
   const std::string layers = counted(count, "layer");
   if (results.engines.size() > 1) {

@@ -56,7 +56,8 @@ void require_computable(const Layer& layer, const Program& program, const Hardwa
   for (const Region region : {Region::input, Region::weight, Region::output}) {
     bytes += program.elements(region) * bytes_of(program.format(region, hardware.array));
   }
-  for (const Program::Operand& operand : program.operands) bytes += operand.elements * bytes_of(operand.format);
+  for (const Program::Operand& operand : program.operands)
+    bytes += operand.elements * bytes_of(operand.format);
   if (bytes > kMaxTensorBytes) {
     throw InputError(
         "layer '{}': its tensors take {} bytes, and engines that compute take at most {}",
@@ -68,13 +69,17 @@ void require_computable(const Workload& workload) {
   const Int most = kMaxTensorBytes / static_cast<Int>(sizeof(double));
   for (const Node& node : workload.graph.nodes) {
     if (node.size <= most) continue;
-    throw InputError("{}: the node '{}' works on {} elements, and the reference takes at most {}", workload.name,
-                     node.owner < 0 ? "" : workload.graph.operators[node.owner].name, node.size, most);
+    throw InputError("{}: the node '{}' works on {} elements, and the reference takes at most {}",
+                     workload.name, node.owner < 0 ? "" : workload.graph.operators[node.owner].name,
+                     node.size, most);
   }
 }
 
-Golden golden_of(const Program& program, const Convolution& conv, const Operands& operands, Tolerance tolerance) {
-  return {[&, tolerance](const Tensor& output) { return check_output(conv, operands, program.finish, output, tolerance); },
+Golden golden_of(const Program& program, const Convolution& conv, const Operands& operands,
+                 Tolerance tolerance) {
+  return {[&, tolerance](const Tensor& output) {
+            return check_output(conv, operands, program.finish, output, tolerance);
+          },
           std::pair(program, conv)};
 }
 
@@ -119,10 +124,9 @@ Int Engines::work(const Counters& expected) const {
 }
 
 Trial Engines::run(const Program& program, const Layer& layer, const Operands& operands,
-const Counters& expected, const Golden& golden) const {
+                   const Counters& expected, const Golden& golden) const {
   if (computing() > 0) validate(program, hardware_);
-  const Job job{
-      program, layer, operands, expected, golden, options_.on_event != nullptr};
+  const Job job{program, layer, operands, expected, golden, options_.on_event != nullptr};
   Trial trial = run_all(job);
   if (confirms() && golden.alone) confirm_exactly(trial, job);
   return trial;
@@ -133,8 +137,8 @@ void Engines::confirm_exactly(Trial& trial, const Job& job) const {
   auto [plain, conv] = job.golden.alone.value();
   plain.finish = {.format = sum_format(hardware_.array.format)};
   const Operands small = small_integers(conv, hardware_.array.format, options_.seed);
-  const Trial exact =
-      run_all({plain, job.layer, small, program_cost(plain, hardware_), golden_of(plain, conv, small, Tolerance::none), false});
+  const Trial exact = run_all({plain, job.layer, small, program_cost(plain, hardware_),
+                               golden_of(plain, conv, small, Tolerance::none), false});
   for (std::size_t i = 0; i < exact.engines.size(); ++i) {
     if (exact.engines[i].check != Check::failed) continue;
     fail(trial.engines[i], "on small-integer data, " + exact.engines[i].failure);

@@ -16,7 +16,8 @@ struct Trial {
 
 // What a program's outputs are held to.
 struct Golden {
-  // Returns what is wrong with them, or nothing. If it is empty, they are only compared with each other.
+  // Returns what is wrong with them, or nothing. If it is empty, they are only compared with each
+  // other.
   std::function<std::optional<std::string>(const Tensor&)> check{};
   // A program of the same rounds that is all of a layer, which can be run again on other data.
   std::optional<std::pair<Program, Convolution>> alone{};
@@ -26,7 +27,8 @@ struct Golden {
 Golden golden_of(const Program& program, const Convolution& conv, const Operands& operands,
                  Tolerance tolerance = Tolerance::rounding);
 
-// Throws InputError if engines that compute cannot take a program's tensors, or give its layer's arithmetic.
+// Throws InputError if engines that compute cannot take a program's tensors, or give its layer's
+// arithmetic.
 void require_computable(const Layer& layer, const Program& program, const Hardware& hardware);
 // Likewise if the reference cannot take a model's.
 void require_computable(const Workload& workload);

@@ -40,7 +40,7 @@ Level measured_level(const Tensor& tensor) {
 class Levels {
  public:
   Levels(const Convolution& conv, Format format, std::optional<Level> given_input,
-       std::optional<Level> given_weight)
+         std::optional<Level> given_weight)
       : terms_(conv.longest_sum()), format_(format) {
     input = given_input.value_or(given_weight ? beside(*given_weight) : balanced());
     weight = given_weight.value_or(beside(input));
@@ -144,21 +144,25 @@ LayerData layer_data(const Layer& layer, const Hardware& hardware, std::uint64_t
   auto& [input, weight, bias, feeds, spare_bits] = fed;
   LayerData data{{}, nominal_finish(layer, hardware)};
   if (input && (weight || layer.weight) && !layer.shift) data.finish.shift = 0;
-  if (!input && (input = read(layer.input, format))) input = layer.input_layout.to_machine(std::move(*input));
-  if (!weight && (weight = read(layer.weight, format))) weight = layer.weight_layout.to_machine(std::move(*weight));
+  if (!input && (input = read(layer.input, format)))
+    input = layer.input_layout.to_machine(std::move(*input));
+  if (!weight && (weight = read(layer.weight, format)))
+    weight = layer.weight_layout.to_machine(std::move(*weight));
   if (!bias) bias = read(layer.bias, sum_format(format));
 
   const std::array given{input.has_value(), weight.has_value(), bias.has_value()};
   for (const Operand each : operands_of(conv)) {
     if (!given[static_cast<int>(each)]) data.generated.push_back(each);
   }
-  const Levels levels = data.generated.empty() && !spare_bits ? Levels(conv, format, {}, {})
-                                           : Levels(conv, format, level_of(input), level_of(weight));
+  const Levels levels = data.generated.empty() && !spare_bits
+                            ? Levels(conv, format, {}, {})
+                            : Levels(conv, format, level_of(input), level_of(weight));
   if (is_integer(format) && !layer.shift && (spare_bits || !(input && weight))) {
     // Outputs wider than the array's format do not saturate to it, so they must surely fit.
     const Int spare_bytes =
         feeds && bytes_of(data.finish.format) > bytes_of(format) ? kSumBytes - bytes_of(format) : 0;
-    data.finish.shift = std::max<int>(std::min(fitting_shift(levels, data.finish) + spare_bits.value_or(0), 31), 8 * spare_bytes);
+    data.finish.shift = std::max<int>(
+        std::min(fitting_shift(levels, data.finish) + spare_bits.value_or(0), 31), 8 * spare_bytes);
   }
 
   seed = XXH3_64bits_withSeed(layer.name.data(), layer.name.size(), seed);

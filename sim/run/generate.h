@@ -27,7 +27,8 @@ struct Fed {
 // Reads the tensors that the layer gives and generates the others, from the seed and its name.
 // Generated integers are as wide as the accumulator allows, and come with a shift under which
 // outputs rarely saturate.
-LayerData layer_data(const Layer& layer, const Hardware& hardware, std::uint64_t seed, Fed fed = {});
+LayerData layer_data(const Layer& layer, const Hardware& hardware, std::uint64_t seed,
+                     Fed fed = {});
 
 // Numbers from `least` to `most`, each a multiple of `step` unless that is 0.
 Numbers random_numbers(Int count, std::uint64_t seed, double least, double most, double step = 0);

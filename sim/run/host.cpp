@@ -28,7 +28,8 @@ HostNumbers::HostNumbers(const Workload& workload, std::uint64_t seed, double st
   for (const Node& node : graph.nodes) {
     const auto* constant = node.as<node::Constant>();
     std::optional<NodeId> first;
-    if (is_source(node) && !given_numbers(node) && !(constant && constant->only)) first = std::ssize(generated_);
+    if (is_source(node) && !given_numbers(node) && !(constant && constant->only))
+      first = std::ssize(generated_);
     for (const NodeId argument : node.arguments) first = first ? first : generated_[argument];
     generated_.push_back(first);
   }
@@ -42,7 +43,8 @@ HostNumbers::HostNumbers(const Workload& workload, std::uint64_t seed, double st
   }
 }
 
-// Weights keep a layer's outputs as large as its inputs. Other constants are positive, as a variance must be.
+// Weights keep a layer's outputs as large as its inputs. Other constants are positive, as a
+// variance must be.
 Numbers HostNumbers::of_source(NodeId id) const {
   const Node& node = workload_.graph[id];
   const auto* constant = node.as<node::Constant>();
@@ -51,11 +53,13 @@ Numbers HostNumbers::of_source(NodeId id) const {
   const std::uint64_t seed = seed_ + (static_cast<std::uint64_t>(id) << 32);
   if (node.whole) {
     const bool is_narrow = node.whole->most - node.whole->least <= 0xFF;
-    return random_numbers(node.size, seed, is_narrow ? node.whole->least : 0, is_narrow ? node.whole->most : 1, 1);
+    return random_numbers(node.size, seed, is_narrow ? node.whole->least : 0,
+                          is_narrow ? node.whole->most : 1, 1);
   }
   if (constant && terms_[id] == 0) return random_numbers(node.size, seed, 0.5, 1);
   const double peak = constant ? std::sqrt(3.0 / terms_[id]) : 1;
-  return random_numbers(node.size, seed, -std::max(peak, 32 * step_), std::max(peak, 32 * step_), step_);
+  return random_numbers(node.size, seed, -std::max(peak, 32 * step_), std::max(peak, 32 * step_),
+                        step_);
 }
 
 Numbers HostNumbers::operator()(NodeId id) const {
@@ -68,16 +72,20 @@ Numbers HostNumbers::operator()(NodeId id) const {
   for (auto entry = needed.rbegin(); entry != needed.rend(); ++entry) {
     const Node& node = graph[entry->first];
     std::vector<const Numbers*> arguments;
-    for (const NodeId argument : node.arguments) arguments.push_back(is_source(node) ? nullptr : &needed.at(argument));
-    entry->second = is_source(node) ? of_source(entry->first) : evaluate(workload_, node, arguments);
+    for (const NodeId argument : node.arguments)
+      arguments.push_back(is_source(node) ? nullptr : &needed.at(argument));
+    entry->second =
+        is_source(node) ? of_source(entry->first) : evaluate(workload_, node, arguments);
   }
   return std::move(needed.at(id));
 }
 
 std::string HostNumbers::why_generated(NodeId id) const {
   const Node& node = workload_.graph[id];
-  if (const auto* input = node.as<node::Input>()) return fmt::format("the input '{}' was not given", input->name);
-  if (const auto* constant = node.as<node::Constant>()) return fmt::format("the file lacks the values of '{}'", constant->name);
+  if (const auto* input = node.as<node::Input>())
+    return fmt::format("the input '{}' was not given", input->name);
+  if (const auto* constant = node.as<node::Constant>())
+    return fmt::format("the file lacks the values of '{}'", constant->name);
   if (node.owner < 0) return "a node before it is unmodelled";
   const Operator& owner = workload_.graph.operators[node.owner];
   return fmt::format("the node '{}' ({}) is unmodelled", owner.name, owner.op);

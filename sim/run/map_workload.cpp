@@ -45,7 +45,10 @@ PlacedLayer without_numbers(PlacedLayer layer) {
 Problem problem_of(const Pass& pass, std::optional<Lowering> lowering) {
   const LayerPass* layer = pass.layer();
   if (!layer) return {{}, std::get<VectorPass>(pass.work).parts, pass.finish().format};
-  return {without_numbers(layer->placed), {}, pass.finish().format, layer->placed.conv.transposed ? lowering : std::nullopt};
+  return {without_numbers(layer->placed),
+          {},
+          pass.finish().format,
+          layer->placed.conv.transposed ? lowering : std::nullopt};
 }
 
 class Mapper {
@@ -56,18 +59,25 @@ class Mapper {
   // A layer that does not fit with the nodes after it is planned again without them.
   Results run() && {
     require_known_layers();
-    const auto prefers = [this](const Layer& layer, const Convolution& conv) { return prefers_transposed(layer, conv); };
-    Results results{workload_.name, hardware_, {Engine::analytic}, {}, workload_.unmodelled, options_.objective};
+    const auto prefers = [this](const Layer& layer, const Convolution& conv) {
+      return prefers_transposed(layer, conv);
+    };
+    Results results{workload_.name,       hardware_,         {Engine::analytic}, {},
+                    workload_.unmodelled, options_.objective};
     std::set<std::string> bare;
     for (bool again = true; std::exchange(again, false);) {
-      results.plan = std::make_shared<const Plan>(plan_of(rewritten(workload_, {hardware_.array.format, prefers}), hardware_, bare));
+      results.plan = std::make_shared<const Plan>(
+          plan_of(rewritten(workload_, {hardware_.array.format, prefers}), hardware_, bare));
       results.layers = selected(rows_of(results.plan, hardware_));
       solve_all(results.layers);
       for (const LayerResult& row : results.layers) {
         const Solution& chosen = solutions_.at(chosen_problem(row));
         if (chosen.outcome) continue;
-        if (!row.pass->layer() || !row.pass->layer()->epilogue || !bare.insert(row.layer.name).second) {
-          throw InputError("{}: layer '{}': {}", options_.mappings.contains(row.layer.name) ? options_.mappings_source : workload_.name,
+        if (!row.pass->layer() || !row.pass->layer()->epilogue ||
+            !bare.insert(row.layer.name).second) {
+          throw InputError("{}: layer '{}': {}",
+                           options_.mappings.contains(row.layer.name) ? options_.mappings_source
+                                                                      : workload_.name,
                            row.layer.name, chosen.refusal);
         }
         again = true;
@@ -84,7 +94,8 @@ class Mapper {
     for (const Layer& layer : workload_.layers) names.insert(layer.name);
     for (const auto& entry : options_.mappings) {
       if (names.contains(entry.first)) continue;
-      throw InputError("{}: there is a mapping for '{}', but {} has no such layer", options_.mappings_source, entry.first, workload_.name);
+      throw InputError("{}: there is a mapping for '{}', but {} has no such layer",
+                       options_.mappings_source, entry.first, workload_.name);
     }
   }
 
@@ -100,23 +111,31 @@ class Mapper {
         return kMaxCount;
       }
     };
-    const Int moved = (transposed.input_elements() + layer.conv.input_elements()) * bytes_of(hardware_.array.format);
-    return cycles(transposed) < count_sum(cycles(layer.conv), hardware_.dram.bandwidth.cycles_for(moved));
+    const Int moved = (transposed.input_elements() + layer.conv.input_elements()) *
+                      bytes_of(hardware_.array.format);
+    return cycles(transposed) <
+           count_sum(cycles(layer.conv), hardware_.dram.bandwidth.cycles_for(moved));
   }
 
   std::vector<LayerResult> selected(std::vector<LayerResult> rows) const {
     if (rows.empty()) throw InputError("{}: it has nothing for the machine to do", workload_.name);
-    const auto matches = [this](const std::string& name) { return fnmatch(options_.layers.c_str(), name.c_str(), 0) == 0; };
-    std::erase_if(rows, [&](const LayerResult& row) { return !matches(row.layer.name) && std::ranges::none_of(row.fused, matches); });
+    const auto matches = [this](const std::string& name) {
+      return fnmatch(options_.layers.c_str(), name.c_str(), 0) == 0;
+    };
+    std::erase_if(rows, [&](const LayerResult& row) {
+      return !matches(row.layer.name) && std::ranges::none_of(row.fused, matches);
+    });
     if (rows.empty()) {
-      throw InputError("{}: no layer matches '{}' with its whole name; * stands for any text", workload_.name, options_.layers);
+      throw InputError("{}: no layer matches '{}' with its whole name; * stands for any text",
+                       workload_.name, options_.layers);
     }
     return rows;
   }
 
   Problem chosen_problem(const LayerResult& row) const {
     Problem problem = problem_of(*row.pass, options_.lowering);
-    if (options_.mappings.contains(row.layer.name)) problem.mapping = options_.mappings.at(row.layer.name);
+    if (options_.mappings.contains(row.layer.name))
+      problem.mapping = options_.mappings.at(row.layer.name);
     return problem;
   }
 
@@ -127,7 +146,9 @@ class Mapper {
   void solve_all(const std::vector<LayerResult>& rows) {
     std::vector<std::pair<const Problem, Solution>*> open;
     const auto pose = [&](Problem problem, const LayerResult& row) {
-      if (const auto [at, is_new] = solutions_.try_emplace(std::move(problem), Solution{row.pass}); is_new) open.push_back(&*at);
+      if (const auto [at, is_new] = solutions_.try_emplace(std::move(problem), Solution{row.pass});
+          is_new)
+        open.push_back(&*at);
     };
     for (const LayerResult& row : rows) {
       pose(chosen_problem(row), row);
@@ -144,8 +165,10 @@ class Mapper {
   void solve(const Problem& problem, Solution& solution) const {
     const Pass& pass = *solution.pass;
     try {
-      MappedLayer mapped = problem.mapping ? apply_mapping(problem.layer.value(), hardware_for(pass.finish(), hardware_), *problem.mapping)
-                                           : map_pass(pass, hardware_, options_.objective, problem.lowering);
+      MappedLayer mapped =
+          problem.mapping ? apply_mapping(problem.layer.value(),
+                                          hardware_for(pass.finish(), hardware_), *problem.mapping)
+                          : map_pass(pass, hardware_, options_.objective, problem.lowering);
       solution.outcome = outcome_of(std::move(mapped), pass, hardware_);
     } catch (const InputError& error) {
       solution.refusal = error.what();
@@ -174,18 +197,23 @@ class Mapper {
 
 }  // namespace
 
-Results map_workload(const Workload& workload, const Hardware& hardware, const MapOptions& options) {
+Results map_workload(const Workload& workload, const Hardware& hardware,
+                     const MapOptions& options) {
   return Mapper(workload, hardware, options).run();
 }
 
-MappedLayer map_pass(const Pass& pass, const Hardware& hardware, Objective objective, std::optional<Lowering> lowering) {
+MappedLayer map_pass(const Pass& pass, const Hardware& hardware, Objective objective,
+                     std::optional<Lowering> lowering) {
   const Hardware own = hardware_for(pass.finish(), hardware);
-  return pass.layer() ? best_mapping(pass.layer()->placed, own, objective, lowering) : map_vector_pass(std::get<VectorPass>(pass.work), own);
+  return pass.layer() ? best_mapping(pass.layer()->placed, own, objective, lowering)
+                      : map_vector_pass(std::get<VectorPass>(pass.work), own);
 }
 
-Program program_of(const Pass& pass, const MappedLayer& mapped, const Finish& finish, const Hardware& hardware) {
+Program program_of(const Pass& pass, const MappedLayer& mapped, const Finish& finish,
+                   const Hardware& hardware) {
   const LayerPass* layer = pass.layer();
-  return layer ? emit(layer->placed, mapped.mapping, hardware, finish) : emit(std::get<VectorPass>(pass.work), mapped.tiles, hardware);
+  return layer ? emit(layer->placed, mapped.mapping, hardware, finish)
+               : emit(std::get<VectorPass>(pass.work), mapped.tiles, hardware);
 }
 
 Program program_of(const LayerResult& result, const Hardware& hardware) {

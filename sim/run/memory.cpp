@@ -15,7 +15,8 @@ void for_each_run(const View& view, Int width, Copy copy) {
   const auto visit = [&](auto known_width) {
     simplified(view).for_each_row([&, next = Int{0}](Int first, Int stride, Int count) mutable {
       if (stride == 1) copy(first * width, next * width, count * width);
-      for (Int i = 0; stride != 1 && i < count; ++i) copy((first + i * stride) * width, (next + i) * width, known_width());
+      for (Int i = 0; stride != 1 && i < count; ++i)
+        copy((first + i * stride) * width, (next + i) * width, known_width());
       next += count;
     });
   };
@@ -32,16 +33,19 @@ View inside(const Window& window, View view) {
 
 Tensor gathered(const Tensor& tensor, const View& view) {
   Tensor result(tensor.format(), {view.size()});
-  for_each_run(view, bytes_of(tensor.format()), [to = result.bytes().data(), from = tensor.bytes().data()](Int place, Int index, Int bytes) {
-    std::memcpy(to + index, from + place, bytes);
-  });
+  for_each_run(
+      view, bytes_of(tensor.format()),
+      [to = result.bytes().data(), from = tensor.bytes().data()](Int place, Int index, Int bytes) {
+        std::memcpy(to + index, from + place, bytes);
+      });
   return result;
 }
 
 void scatter(const Tensor& elements, const View& view, Tensor& tensor) {
-  for_each_run(view, bytes_of(tensor.format()), [to = tensor.bytes().data(), from = elements.bytes().data()](Int place, Int index, Int bytes) {
-    std::memcpy(to + place, from + index, bytes);
-  });
+  for_each_run(
+      view, bytes_of(tensor.format()),
+      [to = tensor.bytes().data(), from = elements.bytes().data()](
+          Int place, Int index, Int bytes) { std::memcpy(to + place, from + index, bytes); });
 }
 
 Tensor encoded(Numbers numbers, const Coding& coding) {
@@ -49,17 +53,24 @@ Tensor encoded(Numbers numbers, const Coding& coding) {
   for (double& number : numbers) {
     if (!is_integer(coding.format)) break;
     number = number / coding.scale + coding.zero;
-    if (coding.scaled || std::isinf(number)) number = std::isnan(number) ? coding.zero : std::clamp(std::rint(number), -1 - most, most);
+    if (coding.scaled || std::isinf(number))
+      number = std::isnan(number) ? coding.zero : std::clamp(std::rint(number), -1 - most, most);
   }
   return {coding.format, {std::ssize(numbers)}, numbers};
 }
 
 Tensor result_of(const Pass& pass, const Place& to, const Tensor& output, const Coding& coding) {
   Tensor elements = gathered(output, inside(pass.output, to.view));
-  if (is_integer(elements.format()) == is_integer(coding.format)) return elements;
-  Tensor floats(coding.format, elements.shape());  // an integer array stored their bits
-  std::ranges::copy(elements.bytes(), floats.bytes().begin());
-  return floats;
+  // An integer array stores the bits of floats.
+  return is_integer(elements.format()) == is_integer(coding.format)
+             ? std::move(elements)
+             : same_bits(elements, coding.format);
+}
+
+Tensor same_bits(const Tensor& tensor, Format format) {
+  Tensor same(format, tensor.shape());
+  std::ranges::copy(tensor.bytes(), same.bytes().begin());
+  return same;
 }
 
 Memory::Memory(const Plan& plan, const HostNumbers& host, std::vector<Coding> codings)
@@ -73,7 +84,8 @@ Tensor& Memory::buffer(Int index) {
       scatter(encoded(from.gather(host_(node)), coding_of(index)), to, made);
     } catch (const InputError& error) {
       const auto* input = plan_.workload.graph[node].as<node::Input>();
-      throw InputError("{}: {}", input ? "the input '" + input->name + "'" : "a constant", error.what());
+      throw InputError("{}: {}", input ? "the input '" + input->name + "'" : "a constant",
+                       error.what());
     }
   }
   return buffers_[index].emplace(std::move(made));
@@ -86,13 +98,15 @@ Tensor Memory::read(const Window& window) {
 void Memory::write(const Pass& pass, Tensor output) {
   const auto& [index, elements] = pass.output;
   const Format format = coding_of(index).format;
-  if (output.format() == format && pass.results[0].to.view.size() == plan_.buffers[index].elements) {
+  if (output.format() == format &&
+      pass.results[0].to.view.size() == plan_.buffers[index].elements) {
     buffers_[index] = std::move(output);
     return;
   }
   for (const Pass::Result& result : pass.results) {
     Tensor made = result_of(pass, result.to, output, coding_of(index));
-    scatter(made.format() == format ? std::move(made) : made.converted(format), result.to.view, buffer(index));
+    scatter(made.format() == format ? std::move(made) : made.converted(format), result.to.view,
+            buffer(index));
   }
 }
 
@@ -117,7 +131,8 @@ Numbers Memory::elements(NodeId id, const View* view) {
     }
     return few;
   }
-  Numbers all = place ? elements(*place) : elements(node.arguments[0], &std::get<node::Rearrange>(node.kind).view);
+  Numbers all = place ? elements(*place)
+                      : elements(node.arguments[0], &std::get<node::Rearrange>(node.kind).view);
   return view ? view->gather(all) : all;
 }
 

@@ -5,7 +5,8 @@
 
 namespace systole {
 
-// A plan's buffers between its passes. Each is made when it is first used, with what the host puts in it.
+// A plan's buffers between its passes. Each is made when it is first used, with what the host puts
+// in it.
 class Memory {
  public:
   // Keeps references. There is a coding for each of the plan's.
@@ -15,7 +16,8 @@ class Memory {
   const Coding& coding_of(Int buffer) const { return codings_[plan_.buffers[buffer].coding]; }
 
   Tensor read(const Window& window);
-  // Takes a pass's results from its output's window. Throws InputError if the buffer cannot hold them.
+  // Takes a pass's results from its output's window. Throws InputError if the buffer cannot hold
+  // them.
   void write(const Pass& pass, Tensor output);
   void release(Int buffer) { buffers_[buffer].reset(); }
 
@@ -40,6 +42,9 @@ void scatter(const Tensor& elements, const View& view, Tensor& tensor);
 // The elements that stand for some numbers. Those of a scaled coding are rounded and limited. For
 // another, this throws InputError if the format cannot hold a finite number.
 Tensor encoded(Numbers numbers, const Coding& coding);
+
+// The same bytes as elements of another format, which is as wide.
+Tensor same_bits(const Tensor& tensor, Format format);
 
 // A result of a pass, from its output's window, in the format that its elements have.
 Tensor result_of(const Pass& pass, const Place& to, const Tensor& output, const Coding& coding);

@@ -7,9 +7,11 @@
 
 namespace systole {
 
-ModelReference model_reference(const Workload& workload, const HostNumbers& host, bool check, const std::function<void()>& on_node) {
+ModelReference model_reference(const Workload& workload, const HostNumbers& host, bool check,
+                               const std::function<void()>& on_node) {
   const Graph& graph = workload.graph;
-  ModelReference reference{std::vector<Spread>(graph.nodes.size()), std::vector<Numbers>(graph.outputs.size())};
+  ModelReference reference{std::vector<Spread>(graph.nodes.size()),
+                           std::vector<Numbers>(graph.outputs.size())};
   std::multimap<NodeId, Numbers*> wanted;
   for (std::size_t i = 0; i < graph.outputs.size(); ++i) {
     if (graph.outputs[i].node) wanted.emplace(*graph.outputs[i].node, &reference.outputs[i]);

@@ -14,7 +14,8 @@ struct ModelReference {
 };
 
 // Only with `check` are the operators held to their definitions. `on_node` may throw to stop.
-ModelReference model_reference(const Workload& workload, const HostNumbers& host, bool check, const std::function<void()>& on_node);
+ModelReference model_reference(const Workload& workload, const HostNumbers& host, bool check,
+                               const std::function<void()>& on_node);
 
 // Adds up the error of a model's outputs.
 class ErrorSum {

@@ -32,7 +32,9 @@ Outcome outcome_of(MappedLayer mapped, const PlacedLayer& layer, const Hardware&
 
 Outcome outcome_of(MappedLayer mapped, const Pass& pass, const Hardware& hardware) {
   const Hardware own = hardware_for(pass.finish(), hardware);
-  Outcome outcome = beside(pass.layer() ? Roofline(pass.layer()->placed, own) : Roofline(std::get<VectorPass>(pass.work), own), std::move(mapped), own);
+  Outcome outcome = beside(pass.layer() ? Roofline(pass.layer()->placed, own)
+                                        : Roofline(std::get<VectorPass>(pass.work), own),
+                           std::move(mapped), own);
   outcome.figures.floor_bytes = pass.floor_bytes;
   return outcome;
 }

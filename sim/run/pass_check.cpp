@@ -20,7 +20,8 @@ class PassCheck {
       const Int owner = graph_[result.node].owner;
       if (!wrong) continue;
       const bool is_own = owner < 0 || (layer_ && owner == graph_[layer_->product].owner);
-      return is_own ? *wrong : fmt::format("up to the node '{}', {}", graph_.operators[owner].name, *wrong);
+      return is_own ? *wrong
+                    : fmt::format("up to the node '{}', {}", graph_.operators[owner].name, *wrong);
     }
     return stray_write();
   }
@@ -29,22 +30,27 @@ class PassCheck {
   std::optional<std::string> check(const Pass::Result& result) const {
     const Coding& coding = state_.memory.coding_of(result.to.buffer);
     const Tensor made = result_of(pass_, result.to, output_, coding);
-    if (layer_ && !layer_->epilogue && result.node == layer_->product && layer_->arithmetic != Arithmetic::scaled) {
+    if (layer_ && !layer_->epilogue && result.node == layer_->product &&
+        layer_->arithmetic != Arithmetic::scaled) {
       const Layer& own = state_.plan.layer_of(layer_->product);
-      return check_output(own.conv, operands(), layer_->finish, gathered(made, own.output_layout.machine_order()));
+      return check_output(own.conv, operands(), layer_->finish,
+                          gathered(made, own.output_layout.machine_order()));
     }
     Numbers elements = made.values();
     for (double& element : elements) element -= coding.zero;
     Coding written = coding;
     written.format = made.format();
-    const Bounds bounds = result.from ? bounds_of(state_.memory.elements(*result.from), state_.memory.coding_of(result.from->buffer).scale)
-                                      : bounds_of(graph_, result.node, known(result.node));
+    const Bounds bounds = result.from
+                              ? bounds_of(state_.memory.elements(*result.from),
+                                          state_.memory.coding_of(result.from->buffer).scale)
+                              : bounds_of(graph_, result.node, known(result.node));
     return check_elements(bounds, elements, written, pass_.finish().rounding);
   }
 
   Operands operands() const {
     return {layer_->input ? machine_operand(*layer_, Operand::input, state_) : data_.operands.input,
-            layer_->weight ? machine_operand(*layer_, Operand::weight, state_) : data_.centred_weight.value_or(data_.operands.weight),
+            layer_->weight ? machine_operand(*layer_, Operand::weight, state_)
+                           : data_.centred_weight.value_or(data_.operands.weight),
             data_.bias};
   }
 
@@ -53,9 +59,11 @@ class PassCheck {
     const Hardware& hardware = state_.hardware;
     Finish finish{own.relu, 0, own.clip, sum_format(hardware.array.format)};
     if (layer_->arithmetic == Arithmetic::listed && is_integer(finish.format)) {
-      finish = {own.relu, data_.sums.shift, own.clip, hardware.output_format(), hardware.output.rounding};
+      finish = {own.relu, data_.sums.shift, own.clip, hardware.output_format(),
+                hardware.output.rounding};
     }
-    return picked(output_bounds(own.conv, operands(), finish, data_.scales), inverse(own.output_layout.machine_order()).value());
+    return picked(output_bounds(own.conv, operands(), finish, data_.scales),
+                  inverse(own.output_layout.machine_order()).value());
   }
 
   static Bounds picked(const Bounds& all, const View& view) {
@@ -69,10 +77,15 @@ class PassCheck {
 
   KnownBounds known(NodeId top) const {
     const auto is_placed = [this, top](NodeId id) { return id != top && state_.plan.places[id]; };
-    return {[=, this](NodeId id) { return is_placed(id) || state_.plan.offline[id] || graph_[id].as<node::Product>(); },
+    return {[=, this](NodeId id) {
+              return is_placed(id) || state_.plan.offline[id] || graph_[id].as<node::Product>();
+            },
             [=, this](NodeId id, const View* view) {
-              if (is_placed(id)) return bounds_of(state_.memory.elements(id, view), state_.memory.coding_of(state_.plan.places[id]->buffer).scale);
-              const Bounds all = state_.plan.offline[id] ? bounds_of(state_.host(id)) : product_bounds();
+              if (is_placed(id))
+                return bounds_of(state_.memory.elements(id, view),
+                                 state_.memory.coding_of(state_.plan.places[id]->buffer).scale);
+              const Bounds all =
+                  state_.plan.offline[id] ? bounds_of(state_.host(id)) : product_bounds();
               return view ? picked(all, *view) : all;
             }};
   }
@@ -100,7 +113,8 @@ class PassCheck {
 
 }  // namespace
 
-std::optional<std::string> check_pass(const Pass& pass, const PassData& data, const Tensor& output, const RunState& state) {
+std::optional<std::string> check_pass(const Pass& pass, const PassData& data, const Tensor& output,
+                                      const RunState& state) {
   try {
     return PassCheck(pass, data, output, state).run();
   } catch (const CheckError& error) {

@@ -12,7 +12,8 @@ namespace {
 using Arithmetic = LayerPass::Arithmetic;
 
 // The scales of a model's constant weights: one for each channel if its epilogue has them.
-Numbers weight_scales(const Pass& pass, const RunState& state, const Numbers& weights, double input_scale, int& shift) {
+Numbers weight_scales(const Pass& pass, const RunState& state, const Numbers& weights,
+                      double input_scale, int& shift) {
   const LayerPass& layer = *pass.layer();
   const Convolution& conv = layer.placed.conv;
   const double most = max_integer(state.hardware.array.format);
@@ -20,7 +21,8 @@ Numbers weight_scales(const Pass& pass, const RunState& state, const Numbers& we
   const Spread all = Spread::of(weights);
   if (!layer.epilogue) {
     const double unshifted = state.memory.coding_of(pass.output.buffer).scale / input_scale;
-    shift = static_cast<int>(std::clamp(std::floor(std::log2(unshifted / std::max(all.peak() / most, least))), 0.0, 31.0));
+    shift = static_cast<int>(std::clamp(
+        std::floor(std::log2(unshifted / std::max(all.peak() / most, least))), 0.0, 31.0));
     return {std::ldexp(unshifted, -shift)};
   }
   Numbers scales(layer.scales ? conv.filters * (conv.matmul ? 1 : conv.groups) : 1, all.peak());
@@ -29,10 +31,12 @@ Numbers weight_scales(const Pass& pass, const RunState& state, const Numbers& we
     const Int group = std::ssize(weights) / conv.groups;
     for (Int first = 0; first < std::ssize(weights); first += conv.filters) {
       double* peaks = &scales[conv.matmul ? 0 : first / group * conv.filters];
-      for (Int f = 0; f < conv.filters; ++f) peaks[f] = std::max(peaks[f], std::abs(weights[first + f]));
+      for (Int f = 0; f < conv.filters; ++f)
+        peaks[f] = std::max(peaks[f], std::abs(weights[first + f]));
     }
   }
-  for (double& scale : scales) scale = std::max(scale == 0 || (all.whole && all.peak() <= most) ? 1 : scale / most, least);
+  for (double& scale : scales)
+    scale = std::max(scale == 0 || (all.whole && all.peak() <= most) ? 1 : scale / most, least);
   return scales;
 }
 
@@ -46,16 +50,21 @@ void add_model_data(const Pass& pass, const RunState& state, PassData& data) {
   if (layer.weight) {
     data.scales = {state.memory.coding_of(layer.weight->window.buffer).scale};
   } else {
-    Numbers weights = state.plan.layer_of(layer.product).weight_layout.machine_order().gather(state.host(arguments[1]));
+    Numbers weights = state.plan.layer_of(layer.product)
+                          .weight_layout.machine_order()
+                          .gather(state.host(arguments[1]));
     if (scaled) {
       data.scales = weight_scales(pass, state, weights, input_scale, data.sums.shift);
       const Int group = std::ssize(weights) / conv.groups;
       for (Int i = 0; i < std::ssize(weights); ++i) {
-        weights[i] /= data.scales[layer.scales ? (conv.matmul ? 0 : i / group * conv.filters) + i % conv.filters : 0];
+        weights[i] /= data.scales[layer.scales ? (conv.matmul ? 0 : i / group * conv.filters) +
+                                                     i % conv.filters
+                                               : 0];
       }
     }
     if (layer.placed.weight_zero != 0) data.centred_weight = encoded(weights, {Format::int16});
-    data.operands.weight = encoded(std::move(weights), {format, scaled, 1, layer.placed.weight_zero});
+    data.operands.weight =
+        encoded(std::move(weights), {format, scaled, 1, layer.placed.weight_zero});
   }
   for (double& scale : data.scales) scale = static_cast<float>(scale * input_scale);
   data.sums.scale = data.scales[0];
@@ -71,7 +80,9 @@ void add_listed_data(const Pass& pass, const RunState& state, bool feeds, PassDa
   const Layer& own = plan.layer_of(layer.product);
   const std::vector<NodeId>& arguments = plan.workload.graph[layer.product].arguments;
   const Format format = state.hardware.array.format;
-  const auto is_given = [&](std::size_t index) { return index < arguments.size() && !state.host.generated_before(arguments[index]); };
+  const auto is_given = [&](std::size_t index) {
+    return index < arguments.size() && !state.host.generated_before(arguments[index]);
+  };
 
   Fed fed{.feeds = feeds};
   if (plan.unit != 1) fed.spare_bits = format == Format::int8 ? 0 : 3;
@@ -79,9 +90,11 @@ void add_listed_data(const Pass& pass, const RunState& state, bool feeds, PassDa
   if (layer.weight) {
     fed.weight = machine_operand(layer, Operand::weight, state);
   } else if (is_given(1)) {
-    fed.weight = encoded(own.weight_layout.machine_order().gather(state.host(arguments[1])), {format, plan.unit != 1, plan.unit});
+    fed.weight = encoded(own.weight_layout.machine_order().gather(state.host(arguments[1])),
+                         {format, plan.unit != 1, plan.unit});
   }
-  if (is_given(2)) fed.bias = encoded(state.host(arguments[2]), {sum_format(format), plan.unit != 1});
+  if (is_given(2))
+    fed.bias = encoded(state.host(arguments[2]), {sum_format(format), plan.unit != 1});
 
   LayerData made = layer_data(own, state.hardware, state.seed, std::move(fed));
   data.sums.shift = made.finish.shift;
@@ -97,14 +110,15 @@ PassData data_of(const Pass& pass, const RunState& state, bool feeds) {
   PassData data;
   const LayerPass* layer = pass.layer();
   if (layer) {
-    layer->arithmetic == Arithmetic::listed ? add_listed_data(pass, state, feeds, data) : add_model_data(pass, state, data);
+    layer->arithmetic == Arithmetic::listed ? add_listed_data(pass, state, feeds, data)
+                                            : add_model_data(pass, state, data);
     if (layer->input) data.operands.input = state.memory.read(layer->input->window);
     if (layer->weight) data.operands.weight = state.memory.read(layer->weight->window);
     if (!layer->epilogue) data.operands.bias = data.bias;
   }
   for (const Window& window : pass.operands) {
     if (layer && window.buffer == layer->bias) {
-      data.operands.others.push_back(data.bias);
+      data.operands.others.push_back(same_bits(data.bias, Format::fp32));
     } else if (layer && window.buffer == layer->scales) {
       data.operands.others.push_back(encoded(data.scales, {}));
     } else {
@@ -122,10 +136,12 @@ Tensor machine_operand(const LayerPass& layer, Operand operand, const RunState& 
   const auto& [window, copy] = *(is_input ? layer.input : layer.weight);
   const std::optional<Place>& place = copy ? copy : state.plan.places[id];
   const Coding& coding = state.memory.coding_of(window.buffer);
-  if (place && coding.zero == 0 && compose(place->view, order) == simplified(identity(order.size()))) {
+  if (place && coding.zero == 0 &&
+      compose(place->view, order) == simplified(identity(order.size()))) {
     return state.memory.read({place->buffer, {0, order.size()}});
   }
-  const Numbers elements = order.gather(place ? state.memory.elements(*place) : state.memory.elements(id));
+  const Numbers elements =
+      order.gather(place ? state.memory.elements(*place) : state.memory.elements(id));
   return {coding.zero == 0 ? coding.format : Format::int16, {order.size()}, elements};
 }
 

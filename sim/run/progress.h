@@ -8,9 +8,9 @@
 namespace systole {
 
 // Adds up the work of this process and its children, and tells the user from this process only.
-class Progress {
+class RunProgress {
  public:
-  explicit Progress(const SimulateOptions& options) : options_(options) {}
+  explicit RunProgress(const SimulateOptions& options) : options_(options) {}
 
   void expect(Int work) { total_ += work; }
   void add(Int work) const {

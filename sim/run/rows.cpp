@@ -18,7 +18,9 @@ NodeId telling_node(const Graph& graph, const Pass& pass) {
     const auto* pointwise = node.as<node::Pointwise>();
     if (!pointwise) return node.as<node::Reduce>() ? 0 : 3;
     const auto is_number = [&](NodeId each) { return only_number(graph[each]).has_value(); };
-    return pointwise->function > Function::floor || std::ranges::none_of(node.arguments, is_number) ? 1 : 2;
+    return pointwise->function > Function::floor || std::ranges::none_of(node.arguments, is_number)
+               ? 1
+               : 2;
   };
   const bool own = pass.nodes.empty() || graph[pass.root].as<node::Assemble>();
   return own ? pass.root : std::ranges::min(pass.nodes, {}, rank);
@@ -27,13 +29,16 @@ NodeId telling_node(const Graph& graph, const Pass& pass) {
 }  // namespace
 
 Shape shape_of(const Operator* giver, const Shape& otherwise) {
-  if (!giver || giver->output_shapes.empty() || giver->output_shapes[0].size() > Shape::capacity()) return otherwise;
+  if (!giver || giver->output_shapes.empty() || giver->output_shapes[0].size() > Shape::capacity())
+    return otherwise;
   return {giver->output_shapes[0].begin(), giver->output_shapes[0].end()};
 }
 
-std::optional<std::string> output_name(const Pass& pass, const Layer& layer, std::span<const Operator* const> givers, bool is_model) {
+std::optional<std::string> output_name(const Pass& pass, const Layer& layer,
+                                       std::span<const Operator* const> givers, bool is_model) {
   const Operator* giver = givers[pass.root];
-  if (pass.results[0].node != pass.root || pass.results[0].from || (!giver && !pass.layer())) return std::nullopt;
+  if (pass.results[0].node != pass.root || pass.results[0].from || (!giver && !pass.layer()))
+    return std::nullopt;
   return giver && !is_model ? giver->name : layer.name;
 }
 
@@ -45,7 +50,8 @@ std::vector<const Operator*> operators_by_output(const Graph& graph) {
   return givers;
 }
 
-std::vector<LayerResult> rows_of(const std::shared_ptr<const Plan>& plan, const Hardware& hardware) {
+std::vector<LayerResult> rows_of(const std::shared_ptr<const Plan>& plan,
+                                 const Hardware& hardware) {
   const Graph& graph = plan->workload.graph;
   const std::vector<const Operator*> givers = operators_by_output(graph);
   std::vector<LayerResult> rows(plan->passes.size());
@@ -55,17 +61,20 @@ std::vector<LayerResult> rows_of(const std::shared_ptr<const Plan>& plan, const 
     const Pass& pass = plan->passes[index];
     const bool copies = pass.nodes.empty() && !graph[pass.root].as<node::Assemble>();
     owners[index] = graph[pass.layer() ? pass.layer()->product : telling_node(graph, pass)].owner;
-    if ((copies || owners[index] < 0) && index + 1 < std::ssize(rows)) owners[index] = owners[index + 1];
+    if ((copies || owners[index] < 0) && index + 1 < std::ssize(rows))
+      owners[index] = owners[index + 1];
   }
 
   std::map<std::string, Int> left, numbers;
   std::set<std::string> taken;
   const auto owner = [&](Int index) {
-    return owners[index] < 0 ? std::pair<std::string, std::string>("copy", "copy")
-                             : std::pair(graph.operators[owners[index]].name, graph.operators[owners[index]].op);
+    return owners[index] < 0
+               ? std::pair<std::string, std::string>("copy", "copy")
+               : std::pair(graph.operators[owners[index]].name, graph.operators[owners[index]].op);
   };
   for (const Layer& layer : plan->workload.layers) taken.insert(layer.name);
-  for (Int index = 0; index < std::ssize(rows); ++index) left[owner(index).first] += !plan->passes[index].layer();
+  for (Int index = 0; index < std::ssize(rows); ++index)
+    left[owner(index).first] += !plan->passes[index].layer();
 
   for (Int index = 0; index < std::ssize(rows); ++index) {
     const Pass& pass = plan->passes[index];
@@ -81,14 +90,19 @@ std::vector<LayerResult> rows_of(const std::shared_ptr<const Plan>& plan, const 
     } else {
       const auto [base, op] = owner(index);
       std::string name = --left[base] == 0 ? base : "";
-      while (name.empty() || !taken.insert(name).second) name = fmt::format("{}/{}", base, ++numbers[base]);
-      const Int size = pass.results.size() == 1 && pass.nodes.empty() ? pass.results[0].to.view.size() : graph[pass.root].size;
-      row.layer = vector_layer(name, op, shape_of(size == graph[pass.root].size ? givers[pass.root] : nullptr, {size}));
+      while (name.empty() || !taken.insert(name).second)
+        name = fmt::format("{}/{}", base, ++numbers[base]);
+      const Int size = pass.results.size() == 1 && pass.nodes.empty()
+                           ? pass.results[0].to.view.size()
+                           : graph[pass.root].size;
+      row.layer = vector_layer(
+          name, op, shape_of(size == graph[pass.root].size ? givers[pass.root] : nullptr, {size}));
     }
     std::set<Int> others;
     for (const NodeId id : pass.nodes) others.insert(graph[id].owner);
     for (const Int other : others) {
-      if (other >= 0 && graph.operators[other].name != row.layer.name && (pass.layer() || other != owners[index])) {
+      if (other >= 0 && graph.operators[other].name != row.layer.name &&
+          (pass.layer() || other != owners[index])) {
         row.fused.push_back(graph.operators[other].name);
       }
     }

@@ -13,7 +13,8 @@ std::vector<const Operator*> operators_by_output(const Graph& graph);
 
 // The name under which a row's output is saved: in a list, that of the last entry in its pass. What
 // lies inside an operator, and a copy, is no one's output.
-std::optional<std::string> output_name(const Pass& pass, const Layer& layer, std::span<const Operator* const> givers, bool is_model);
+std::optional<std::string> output_name(const Pass& pass, const Layer& layer,
+                                       std::span<const Operator* const> givers, bool is_model);
 
 // That of an operator's first output, if it is known.
 Shape shape_of(const Operator* giver, const Shape& otherwise);

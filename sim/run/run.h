@@ -20,16 +20,19 @@ struct MapOptions {
   std::function<void(double)> on_progress{};  // the share done; heard in the calling thread only
 };
 
-// Plans the passes and maps them, equal ones once, on all cores. This is the `analytic` engine's result.
+// Plans the passes and maps them, equal ones once, on all cores. This is the `analytic` engine's
+// result.
 Results map_workload(const Workload& workload, const Hardware& hardware,
                      const MapOptions& options = {});
 
 // The best mapping of one pass. Throws InputError if none fits.
-MappedLayer map_pass(const Pass& pass, const Hardware& hardware, Objective objective = Objective::cycles,
+MappedLayer map_pass(const Pass& pass, const Hardware& hardware,
+                     Objective objective = Objective::cycles,
                      std::optional<Lowering> lowering = {});
 
 // The program of a mapped pass, or of a row of results.
-Program program_of(const Pass& pass, const MappedLayer& mapped, const Finish& finish, const Hardware& hardware);
+Program program_of(const Pass& pass, const MappedLayer& mapped, const Finish& finish,
+                   const Hardware& hardware);
 Program program_of(const LayerResult& result, const Hardware& hardware);
 
 struct SimulateOptions {
@@ -39,7 +42,7 @@ struct SimulateOptions {
   std::uint64_t seed = 1;
   std::optional<Int> jobs{};  // the most layers to run at once; nothing: one for each core
   std::optional<std::filesystem::path> rtl_dir{};
-  std::optional<std::filesystem::path> waves{};  // a VCD file of `rtl`, or else of `chip`
+  std::optional<std::filesystem::path> waves{};     // a VCD file of `rtl`, or else of `chip`
   std::function<bool(const std::string&)> wants{};  // if set, the names that `on_output` hears of
   // Each of these may be empty.
   std::function<void(const std::string&)> on_notice{};
@@ -51,9 +54,7 @@ struct SimulateOptions {
   std::vector<std::size_t> graph_outputs{};
   std::function<void(const GraphOutput&, const Numbers&)> on_graph_output{};
 
-  bool hears(const std::string& name) const {
-    return on_output && (!wants || wants(name));
-  }
+  bool hears(const std::string& name) const { return on_output && (!wants || wants(name)); }
 };
 
 // Why an engine cannot run this hardware, or the RTL that `options` names, if it cannot.
@@ -62,8 +63,9 @@ std::optional<std::string> refusal_of(Engine engine, const Hardware& hardware,
 
 // Runs each mapped layer on the engines, and fills in its `finish` and `engines`. An engine that
 // differs from another or from the golden reference, or that deadlocks, fails the layer's check.
-// `workload` is the one that was mapped. What the selection left out and the rest needs runs too. For
-// a model that was given inputs, only true values are heard: where there are none, this throws InputError.
+// `workload` is the one that was mapped. What the selection left out and the rest needs runs too.
+// For a model that was given inputs, only true values are heard: where there are none, this throws
+// InputError.
 void simulate_workload(Results& results, const Workload& workload, const SimulateOptions& options);
 
 // Validates any program, and runs it for a layer's tensors on the engines.

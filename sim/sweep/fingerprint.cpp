@@ -32,12 +32,18 @@ std::string sweep_contents(const Sweep& sweep) {
 
 // Only the numbers that decide a plan count.
 std::string node_contents(const Node& node) {
-  const auto text_of = [](const View& view) { return fmt::format("{}", std::tie(view.extents, view.strides, view.offset)); };
+  const auto text_of = [](const View& view) {
+    return fmt::format("{}", std::tie(view.extents, view.strides, view.offset));
+  };
   const WholeRange whole = node.whole.value_or(WholeRange{1, 0});
-  std::string text = fmt::format("{}", std::tuple(node.kind.index(), node.arguments, node.size, whole.least, whole.most, node.wide));
-  if (const auto* each = node.as<node::Pointwise>()) text += fmt::to_string(static_cast<int>(each->function));
-  if (const auto* each = node.as<node::Reduce>()) text += fmt::to_string(static_cast<int>(each->function));
-  if (const auto* each = node.as<node::Constant>(); each && each->only) text += fmt::to_string(*each->only);
+  std::string text = fmt::format("{}", std::tuple(node.kind.index(), node.arguments, node.size,
+                                                  whole.least, whole.most, node.wide));
+  if (const auto* each = node.as<node::Pointwise>())
+    text += fmt::to_string(static_cast<int>(each->function));
+  if (const auto* each = node.as<node::Reduce>())
+    text += fmt::to_string(static_cast<int>(each->function));
+  if (const auto* each = node.as<node::Constant>(); each && each->only)
+    text += fmt::to_string(*each->only);
   if (const auto* each = node.as<node::Rearrange>()) text += text_of(each->view);
   if (const auto* each = node.as<node::Assemble>()) {
     for (const View& place : each->places) text += text_of(place);
@@ -57,11 +63,10 @@ std::string workload_contents(const Workload& workload) {
       text += fmt::format("{}",
                           std::tie(input, kernel, stride, dilation, before, after, output_padding));
     }
-    text +=
-        fmt::format("{}{}\n", std::tie(transposed, batch, groups, channels, filters, bias, matmul),
-                    std::tuple(layer.name, layer.op, layer.relu, layer.clip,
-                               layer.shift.value_or(-1), number(layer.array_format),
-                               number(layer.output_format)));
+    text += fmt::format(
+        "{}{}\n", std::tie(transposed, batch, groups, channels, filters, bias, matmul),
+        std::tuple(layer.name, layer.op, layer.relu, layer.clip, layer.shift.value_or(-1),
+                   number(layer.array_format), number(layer.output_format)));
   }
   for (const Node& node : workload.graph.nodes) text += node_contents(node);
   return text;

@@ -17,16 +17,21 @@ class ModelMaker {
   ModelMaker(RandomCase& random, bool jumps) : random_(random), jumps_(jumps) {}
 
   Workload run() && {
-    constexpr std::array kSteps{&ModelMaker::layer,  &ModelMaker::layer,    &ModelMaker::product,  &ModelMaker::function,
-                                &ModelMaker::binary, &ModelMaker::binary,   &ModelMaker::moved,    &ModelMaker::joined,
-                                &ModelMaker::pooled, &ModelMaker::normalised, &ModelMaker::upsampled, &ModelMaker::quantised};
+    constexpr std::array kSteps{
+        &ModelMaker::layer,      &ModelMaker::layer,     &ModelMaker::product,
+        &ModelMaker::function,   &ModelMaker::binary,    &ModelMaker::binary,
+        &ModelMaker::moved,      &ModelMaker::joined,    &ModelMaker::pooled,
+        &ModelMaker::normalised, &ModelMaker::upsampled, &ModelMaker::quantised};
     graph_.is_model = workload_.has_given_inputs = true;
-    const Dims shape{random_.between(1, 2), random_.between(1, 9), random_.between(1, 7), random_.between(1, 9)};
-    tensors_ = {{graph_.add({node::Input{"x", numbers(volume(shape), 1)}, {}, volume(shape)}), shape}};
+    const Dims shape{random_.between(1, 2), random_.between(1, 9), random_.between(1, 7),
+                     random_.between(1, 9)};
+    tensors_ = {
+        {graph_.add({node::Input{"x", numbers(volume(shape), 1)}, {}, volume(shape)}), shape}};
     for (Int steps = random_.between(1, 9); steps > 0; --steps) {
       const Shaped from = random_.one_in(4) ? random_.pick(tensors_) : tensors_.back();
       graph_.operators.push_back({"n" + std::to_string(graph_.operators.size()), "random"});
-      const Shaped made = (this->*(volume(from.shape) > 1500 ? &ModelMaker::moved : random_.pick(kSteps)))(from);
+      const Shaped made =
+          (this->*(volume(from.shape) > 1500 ? &ModelMaker::moved : random_.pick(kSteps)))(from);
       graph_.operators.back().outputs = {made.id};
       tensors_.push_back(made);
     }
@@ -48,14 +53,21 @@ class ModelMaker {
     node.owner = std::ssize(graph_.operators) - 1;
     return graph_.add(std::move(node));
   }
-  NodeId constant(Int size, double peak = 1) { return put({node::Constant{numbers(size, peak)}, {}, size}); }
-  NodeId number(double value) { return put({node::Constant{[=] { return Numbers{value}; }, value}}); }
-  NodeId apply(Function function, std::vector<NodeId> arguments, std::optional<WholeRange> whole = {}) {
+  NodeId constant(Int size, double peak = 1) {
+    return put({node::Constant{numbers(size, peak)}, {}, size});
+  }
+  NodeId number(double value) {
+    return put({node::Constant{[=] { return Numbers{value}; }, value}});
+  }
+  NodeId apply(Function function, std::vector<NodeId> arguments,
+               std::optional<WholeRange> whole = {}) {
     Int size = 1;
     for (const NodeId each : arguments) size = std::max(size, graph_[each].size);
     return put({node::Pointwise{function}, std::move(arguments), size, whole});
   }
-  Shaped view(NodeId id, const View& view) { return {put({node::Rearrange{view}, {id}, view.size()}), view.extents}; }
+  Shaped view(NodeId id, const View& view) {
+    return {put({node::Rearrange{view}, {id}, view.size()}), view.extents};
+  }
   NodeId broadcast(const Shaped& small, const Dims& shape) {
     View all{shape, strides_of(small.shape)};
     for (int axis = 0; axis < 4; ++axis) all.strides[axis] *= small.shape[axis] > 1;
@@ -64,34 +76,41 @@ class ModelMaker {
 
   Shaped add_layer(const Layer& layer, std::vector<NodeId> arguments, const Dims& shape) {
     const Convolution& conv = layer.conv;
-    if (arguments.size() == 1) arguments.push_back(constant(conv.weight_elements(), std::sqrt(3.0 / conv.longest_sum())));
+    if (arguments.size() == 1)
+      arguments.push_back(constant(conv.weight_elements(), std::sqrt(3.0 / conv.longest_sum())));
     if (conv.bias) arguments.push_back(constant(conv.bias_elements()));
     workload_.layers.push_back(layer);
     return {put({node::Product{workload_.layers.size() - 1}, arguments, volume(shape)}), shape};
   }
 
   Shaped convolved(const Shaped& x, bool is_plain) {
-    Convolution conv{!is_plain && random_.one_in(3), x.shape[0], random_.one_in(4) ? x.shape[1] : 1};
+    Convolution conv{!is_plain && random_.one_in(3), x.shape[0],
+                     random_.one_in(4) ? x.shape[1] : 1};
     conv.channels = x.shape[1] / conv.groups;
     conv.filters = random_.between(1, conv.groups > 1 ? 2 : 10);
     conv.bias = random_.one_in(2);
     for (const int axis : {1, 2}) {
       const Int kernel = random_.between(1, 3), padding = conv.transposed ? 0 : kernel / 2;
-      conv.axes[axis] = {x.shape[axis + 1], kernel, is_plain ? 1 : random_.between(1, 2), 1, padding, padding};
+      conv.axes[axis] = {x.shape[axis + 1], kernel, is_plain ? 1 : random_.between(1, 2), 1,
+                         padding,           padding};
     }
     const Layer layer = conv_layer(graph_.operators.back().name, conv, 2);
-    return add_layer(layer, {x.id}, {layer.output_layout.shape.begin(), layer.output_layout.shape.end()});
+    return add_layer(layer, {x.id},
+                     {layer.output_layout.shape.begin(), layer.output_layout.shape.end()});
   }
   Shaped layer(const Shaped& x) { return convolved(x, false); }
 
   Shaped product(const Shaped& x) {
     const std::string& name = graph_.operators.back().name;
-    const Int batch = x.shape[0] * x.shape[1], m = x.shape[2], k = x.shape[3], n = random_.between(1, 9);
+    const Int batch = x.shape[0] * x.shape[1], m = x.shape[2], k = x.shape[3],
+              n = random_.between(1, 9);
     if (random_.one_in(2)) {
-      return add_layer(linear_layer(name, batch, m, k, n, random_.one_in(2)), {x.id}, {x.shape[0], x.shape[1], m, n});
+      return add_layer(linear_layer(name, batch, m, k, n, random_.one_in(2)), {x.id},
+                       {x.shape[0], x.shape[1], m, n});
     }
     const NodeId turned = view(apply(tanh, {x.id}), {{batch, k, m}, {m * k, 1, k}}).id;
-    return add_layer(matmul_layer(name, batch, m, k, m), {x.id, turned}, {x.shape[0], x.shape[1], m, m});
+    return add_layer(matmul_layer(name, batch, m, k, m), {x.id, turned},
+                     {x.shape[0], x.shape[1], m, m});
   }
 
   Shaped function(const Shaped& x) {
@@ -104,15 +123,23 @@ class ModelMaker {
       case 2:
         return {apply(random_.pick(std::array{tanh, erf, sin, cos}), {id}), x.shape};
       case 3:
-        return {apply(divide, {id, apply(add, {apply(exp, {apply(multiply, {id, number(-1)})}), number(1)})}), x.shape};
+        return {
+            apply(divide,
+                  {id, apply(add, {apply(exp, {apply(multiply, {id, number(-1)})}), number(1)})}),
+            x.shape};
       case 4:
-        return {apply(random_.pick(std::array{log, sqrt}), {apply(add, {apply(multiply, {id, id}), number(0.5)})}), x.shape};
+        return {apply(random_.pick(std::array{log, sqrt}),
+                      {apply(add, {apply(multiply, {id, id}), number(0.5)})}),
+                x.shape};
       case 5:
         return {apply(subtract, {number(0.25), apply(divide, {id, number(-3)})}), x.shape};
       case 6:
-        return {apply(select, {apply(less, {id, number(0.1)}, {{0, 1}}), apply(multiply, {id, number(0.2)}), id}), x.shape};
+        return {apply(select, {apply(less, {id, number(0.1)}, {{0, 1}}),
+                               apply(multiply, {id, number(0.2)}), id}),
+                x.shape};
       default:
-        return {apply(random_.pick(std::array{floor, round}), {apply(multiply, {id, number(3)})}), x.shape};
+        return {apply(random_.pick(std::array{floor, round}), {apply(multiply, {id, number(3)})}),
+                x.shape};
     }
   }
 
@@ -124,7 +151,8 @@ class ModelMaker {
       }
     }
     Dims small = x.shape;
-    for (int axis = 0; axis < 4; ++axis) small[axis] = random_.one_in(4) == (axis == 1) ? 1 : small[axis];
+    for (int axis = 0; axis < 4; ++axis)
+      small[axis] = random_.one_in(4) == (axis == 1) ? 1 : small[axis];
     return {apply(function, {x.id, broadcast({constant(volume(small)), small}, x.shape)}), x.shape};
   }
 
@@ -187,8 +215,10 @@ class ModelMaker {
       padded = along(axis, {margin, padded, margin});
     }
     const Dims s = strides_of(padded.shape);
-    const Dims shape{x.shape[0], x.shape[1], ceil_div(x.shape[2], stride), ceil_div(x.shape[3], stride)};
-    const View windows{{shape[0], shape[1], shape[2], shape[3], 3, 3}, {s[0], s[1], stride * s[2], stride, s[2], 1}};
+    const Dims shape{x.shape[0], x.shape[1], ceil_div(x.shape[2], stride),
+                     ceil_div(x.shape[3], stride)};
+    const View windows{{shape[0], shape[1], shape[2], shape[3], 3, 3},
+                       {s[0], s[1], stride * s[2], stride, s[2], 1}};
     const NodeId all = put({node::Reduce{function}, {view(padded.id, windows).id}, volume(shape)});
     return {function == add ? apply(divide, {all, number(9)}) : all, shape};
   }
@@ -197,18 +227,25 @@ class ModelMaker {
   Shaped normalised(const Shaped& x) {
     Dims kept = x.shape;
     std::fill(kept.begin() + random_.between(0, 3), kept.end(), 1);
-    const auto total = [&](Function function, NodeId id) { return put({node::Reduce{function}, {id}, volume(kept)}); };
+    const auto total = [&](Function function, NodeId id) {
+      return put({node::Reduce{function}, {id}, volume(kept)});
+    };
     if (random_.one_in(2)) {
-      const Shaped mean{apply(multiply, {total(add, x.id), number(1.0F * volume(kept) / volume(x.shape))}), kept};
-      return random_.one_in(2) ? mean : Shaped{apply(subtract, {x.id, broadcast(mean, x.shape)}), x.shape};
+      const Shaped mean{
+          apply(multiply, {total(add, x.id), number(1.0F * volume(kept) / volume(x.shape))}), kept};
+      return random_.one_in(2) ? mean
+                               : Shaped{apply(subtract, {x.id, broadcast(mean, x.shape)}), x.shape};
     }
-    const NodeId powers = apply(exp, {apply(subtract, {x.id, broadcast({total(maximum, x.id), kept}, x.shape)})});
+    const NodeId powers =
+        apply(exp, {apply(subtract, {x.id, broadcast({total(maximum, x.id), kept}, x.shape)})});
     return {apply(divide, {powers, broadcast({total(add, powers), kept}, x.shape)}), x.shape};
   }
 
   Shaped upsampled(const Shaped& x) {
-    const Int h = x.shape[2], w = x.shape[3], up = random_.between(1, 2), across = random_.between(2, 3);
-    const NodeId large = view(x.id, {{x.shape[0] * x.shape[1], h, up, w, across}, {h * w, w, 0, 1, 0}}).id;
+    const Int h = x.shape[2], w = x.shape[3], up = random_.between(1, 2),
+              across = random_.between(2, 3);
+    const NodeId large =
+        view(x.id, {{x.shape[0] * x.shape[1], h, up, w, across}, {h * w, w, 0, 1, 0}}).id;
     const Shaped result{large, {x.shape[0], x.shape[1], h * up, w * across}};
     return random_.one_in(3) ? result : convolved(result, true);
   }
@@ -218,7 +255,9 @@ class ModelMaker {
     if (!jumps_) return function(x);
     const double least = -random_.between(0, 255), scale = 1.0 / 32;
     const NodeId rounded = apply(round, {apply(divide, {x.id, number(scale)})});
-    const NodeId whole = apply(minimum, {apply(maximum, {rounded, number(least)}), number(least + 255)}, {{least, least + 255}});
+    const NodeId whole =
+        apply(minimum, {apply(maximum, {rounded, number(least)}), number(least + 255)},
+              {{least, least + 255}});
     if (random_.one_in(2)) return {apply(multiply, {whole, number(scale)}), x.shape};
     const Shaped sums = layer({whole, x.shape});
     graph_.nodes[sums.id].whole = {-0x1p31, 0x1p31};

@@ -34,7 +34,8 @@ Epilogue::Operand random_operand(RandomCase& random, const PlacedLayer& layer, F
 
 }  // namespace
 
-PlacedLayer random_placement(RandomCase& random, const Convolution& conv, const Hardware& hardware) {
+PlacedLayer random_placement(RandomCase& random, const Convolution& conv,
+                             const Hardware& hardware) {
   PlacedLayer layer(conv);
   layer.input = random_storage(random, dims_of(conv, Region::input), 6);
   layer.output = random_storage(random, dims_of(conv, Region::output), 5);
@@ -50,9 +51,12 @@ PlacedLayer random_placement(RandomCase& random, const Convolution& conv, const 
   expression.result = expression.sums = {sum_format(hardware.array.format)};
   int last = expression.add({Expression::Term::Kind::sum});
   for (int leaf = 0, count = random.between(0, 3); leaf < count; ++leaf) {
-    const Epilogue::Operand& operand = epilogue.operands.emplace_back(random_operand(random, layer, hardware.array.format));
-    expression.leaves.push_back({{operand.format}, operand.packed ? Section::opening : Section::body});
-    last = expression.apply(Function::add, last, expression.add({.kind = Expression::Term::Kind::leaf, .leaf = leaf}));
+    const Epilogue::Operand& operand =
+        epilogue.operands.emplace_back(random_operand(random, layer, hardware.array.format));
+    expression.leaves.push_back(
+        {{operand.format}, operand.packed ? Section::opening : Section::body});
+    last = expression.apply(Function::add, last,
+                            expression.add({.kind = Expression::Term::Kind::leaf, .leaf = leaf}));
   }
   if (random.one_in(2)) expression.apply(Function::tanh, last);
   epilogue.kernel = compile(expression).value();

@@ -5,7 +5,8 @@
 
 namespace systole {
 
-// A layer as a network may place it: its tensors with gaps or in another order, and perhaps an epilogue.
+// A layer as a network may place it: its tensors with gaps or in another order, and perhaps an
+// epilogue.
 PlacedLayer random_placement(RandomCase& random, const Convolution& conv, const Hardware& hardware);
 
 }  // namespace systole

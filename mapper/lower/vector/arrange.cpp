@@ -33,13 +33,15 @@ Int turns_of(const TileLoops& loops) {
   return turns;
 }
 
-// Pieces run in fours, and each runs the opening. So a factor of an inner loop may do better outside.
+// Pieces run in fours, and each runs the opening. So a factor of an inner loop may do better
+// outside.
 void fill_pieces(const VectorKernel& kernel, Int blocks, TileLoops& outer, TileLoops& inner) {
   constexpr Int kLargestFactor = 16;
   const Int pieces = blocks * turns_of(outer), turns = turns_of(inner);
   if (pieces % kPiecesInFlight == 0 || outer.size() == kVectorLoops) return;
   const auto cycles = [&](Int factor) {
-    return round_up(pieces * factor, kPiecesInFlight) * (kernel.opening + turns / factor * kernel.body);
+    return round_up(pieces * factor, kPiecesInFlight) *
+           (kernel.opening + turns / factor * kernel.body);
   };
   TileLoop* chosen = nullptr;
   Int best = 1;
@@ -74,7 +76,8 @@ VectorCommand arrange(const VectorKernel& kernel, const TileLoops& loops,
   }
   for (; inner.size() > kVectorLoops; inner.erase(inner.begin())) outer.push_back(inner.front());
   if (!kernel.reduces) fill_pieces(kernel, ceil_div(width.count, lanes), outer, inner);
-  for (TileLoops* each : {&outer, &inner}) each->insert(each->begin(), kVectorLoops - each->size(), {});
+  for (TileLoops* each : {&outer, &inner})
+    each->insert(each->begin(), kVectorLoops - each->size(), {});
 
   VectorCommand command;
   command.width = width.count;

@@ -16,9 +16,9 @@ struct TileLoop {
 };
 using TileLoops = boost::container::static_vector<TileLoop, 2 * kVectorLoops + 1>;
 
-// The quickest command that runs a kernel over these loops, outermost first. The last has steps of 0
-// or 1. Besides it, at most kVectorLoops that are not inner have several turns, and for a reduction
-// as many that are.
+// The quickest command that runs a kernel over these loops, outermost first. The last has steps of
+// 0 or 1. Besides it, at most kVectorLoops that are not inner have several turns, and for a
+// reduction as many that are.
 VectorCommand arrange(const VectorKernel& kernel, const TileLoops& loops,
                       const PerStream<Int>& addresses, Int lanes);
 

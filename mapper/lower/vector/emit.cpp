@@ -12,7 +12,8 @@ class PartEmitter {
   bool next(Step& step) {
     if (turn_ > rounds_.count()) return false;
     step = {};
-    if (rounds_.carries() ? turn_ > 0 : turn_ == 0) step.kernel = rounds_.kernel(present_.first).instructions;
+    if (rounds_.carries() ? turn_ > 0 : turn_ == 0)
+      step.kernel = rounds_.kernel(present_.first).instructions;
     Placed coming = turn_ < rounds_.count() ? place(turn_) : Placed{};
     step.transfers = std::move(coming.round.loads);
     if (turn_++ > 0) {
@@ -46,7 +47,7 @@ class PartEmitter {
     }
     placed.round = rounds_.round(extents, placed.first, turn);
     placed.round.store.offset += shifts[0];
-    for (int tensor = 1; Transfer& load : placed.round.loads) load.offset += shifts[tensor++];
+    for (int tensor = 1; Transfer & load : placed.round.loads) load.offset += shifts[tensor++];
     return placed;
   }
 
@@ -59,7 +60,8 @@ class PartEmitter {
 
 }  // namespace
 
-Program emit(const VectorPass& pass, const std::vector<VectorTile>& tiles, const Hardware& hardware) {
+Program emit(const VectorPass& pass, const std::vector<VectorTile>& tiles,
+             const Hardware& hardware) {
   const Int lanes = Geometry(hardware).vector_lanes;
   Program program;
   program.region_elements[static_cast<int>(Region::output)] = pass.output_elements;
@@ -71,15 +73,17 @@ Program emit(const VectorPass& pass, const std::vector<VectorTile>& tiles, const
     const Int bytes = VectorRounds(pass.parts[i], kernels, tiles[i]).scratchpad_bytes();
     program.scratchpad_bytes = std::max(program.scratchpad_bytes, bytes);
   }
-  program.open = [parts = std::make_shared<const std::vector<VectorPass::Part>>(pass.parts), tiles, lanes]() -> StepReader {
-    return [=, next = std::size_t{0}, emitter = std::shared_ptr<PartEmitter>()](Step& step) mutable {
-      while (!emitter || !emitter->next(step)) {
-        if (next == tiles.size()) return false;
-        emitter = std::make_shared<PartEmitter>((*parts)[next], tiles[next], lanes);
-        ++next;
-      }
-      return true;
-    };
+  program.open = [parts = std::make_shared<const std::vector<VectorPass::Part>>(pass.parts), tiles,
+                  lanes]() -> StepReader {
+    return
+        [=, next = std::size_t{0}, emitter = std::shared_ptr<PartEmitter>()](Step& step) mutable {
+          while (!emitter || !emitter->next(step)) {
+            if (next == tiles.size()) return false;
+            emitter = std::make_shared<PartEmitter>((*parts)[next], tiles[next], lanes);
+            ++next;
+          }
+          return true;
+        };
   };
   return program;
 }

@@ -20,7 +20,8 @@ class Functions {
     if (code_.is_constant(x)) return k(1.0 / code_.number(x));
     const Value m = op(Op::mantissa, x);
     const bool positive = code_.is_nonnegative(x);
-    Value y = polynomial(positive ? m : op(Op::maximum, m, -m), {0.323227044, -1.45452938, 2.12120053});
+    Value y =
+        polynomial(positive ? m : op(Op::maximum, m, -m), {0.323227044, -1.45452938, 2.12120053});
     if (!positive) y = code_.operation(Op::select, op(Op::less, m, k(0)), -y, y);
     for (int step = 0; step < 2; ++step) y = fma(y, fma(-m, y, k(1)), y);
     y = times(y, op(Op::power, -op(Op::exponent, x)));
@@ -31,14 +32,17 @@ class Functions {
     x = clamp(x, -105, 89);
     const Value n = op(Op::floor, times(x, k(std::numbers::log2e)));
     const Value rest = fma(n, k(-std::numbers::ln2), x);
-    const Value y = polynomial(rest, {0.0116693688, 0.0390626436, 0.167554906, 0.499870836, 1.00000596, 1});
+    const Value y =
+        polynomial(rest, {0.0116693688, 0.0390626436, 0.167554906, 0.499870836, 1.00000596, 1});
     return code_.nonnegative(times(y, op(Op::power, n)));
   }
 
   Value log(Value x) {
     const Value m = op(Op::mantissa, x), high = op(Op::less, k(std::numbers::sqrt2), m);
     const Value f = fma(m, fma(high, k(-0.5), k(1)), k(-1));
-    const Value y = times(f, polynomial(f, {0.0873475061, -0.143074831, 0.149179888, -0.165705141, 0.199620713, -0.25001755, 0.333339502, -0.499999916, 1}));
+    const Value y =
+        times(f, polynomial(f, {0.0873475061, -0.143074831, 0.149179888, -0.165705141, 0.199620713,
+                                -0.25001755, 0.333339502, -0.499999916, 1}));
     return unless_negative(x, fma(code_.add(op(Op::exponent, x), high), k(std::numbers::ln2), y));
   }
 
@@ -63,17 +67,22 @@ class Functions {
     const double leading = std::numbers::pi_v<float>;
     const Value r = fma(taken, k(leading - std::numbers::pi), fma(taken, k(-leading), x));
     const Value odd = fma(op(Op::floor, times(turns, k(0.5))), k(-2), turns);
-    const Value y = times(times(r, fma(odd, k(-2), k(1))), polynomial(times(r, r), {2.59974119e-06, -0.000198069677, 0.00833303191, -0.166666583, 1}));
+    const Value y = times(
+        times(r, fma(odd, k(-2), k(1))),
+        polynomial(times(r, r), {2.59974119e-06, -0.000198069677, 0.00833303191, -0.166666583, 1}));
     return cosine ? -y : y;
   }
 
   Value tanh(Value x) {
-    return odd_rational(clamp(x, -9, 9), {1.3354513e-08, 2.06089687e-05, 0.00349558095, 0.133810195, 0.999999979},
-        {7.77649558e-07, 0.000328562327, 0.0258769546, 0.467143351, 1});
+    return odd_rational(clamp(x, -9, 9),
+                        {1.3354513e-08, 2.06089687e-05, 0.00349558095, 0.133810195, 0.999999979},
+                        {7.77649558e-07, 0.000328562327, 0.0258769546, 0.467143351, 1});
   }
 
   Value erf(Value x) {
-    return odd_rational(clamp(x, -4, 4), {1.98678453e-06, 0.000284566496, 0.00388335537, 0.053101778, 0.193545284, 1.12837914},
+    return odd_rational(
+        clamp(x, -4, 4),
+        {1.98678453e-06, 0.000284566496, 0.00388335537, 0.053101778, 0.193545284, 1.12837914},
         {3.74202298e-05, 0.00118557462, 0.0152072721, 0.115350095, 0.504857597, 1});
   }
 
@@ -149,7 +158,8 @@ Value expand(LaneCode& code, Function function, Value a, Value b, Value c) {
   }
 }
 
-// The remainder is NaN where the first quotient is infinite or the divisor is, and needs no mending.
+// The remainder is NaN where the first quotient is infinite or the divisor is, and needs no
+// mending.
 Value exact_quotient(LaneCode& code, Value a, Value b) {
   const Value inverse = Functions(code).reciprocal(b);
   const Value first = code.multiply_add(a, inverse, -code.constant(0));

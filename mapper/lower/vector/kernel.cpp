@@ -53,7 +53,8 @@ class Compiler {
         return total(term.function, argument(0));
       default:
         // Quantising by a constant is a product, as in ONNX Runtime's own kernels.
-        if (term.function == Function::divide && (is_read_by(Function::floor, index, 3) ||
+        if (term.function == Function::divide &&
+            (is_read_by(Function::floor, index, 3) ||
              (is_read_by(Function::round, index, 0) && !code_.is_constant(argument(1))))) {
           return exact_quotient(code_, argument(0), argument(1));
         }
@@ -65,7 +66,8 @@ class Compiler {
   bool is_read_by(Function function, int index, int depth) const {
     for (int reader = index + 1; reader < std::ssize(expression_.terms); ++reader) {
       const Term& term = expression_.terms[reader];
-      if (term.kind != Term::Kind::apply || std::ranges::count(term.arguments, index) == 0) continue;
+      if (term.kind != Term::Kind::apply || std::ranges::count(term.arguments, index) == 0)
+        continue;
       if (term.function == function) return true;
       if (depth > 0 && is_read_by(function, reader, depth - 1)) return true;
     }
@@ -92,7 +94,8 @@ class Compiler {
     const int stream = add_stream({sums.format, 0, expression_.shift, expression_.rounding});
     if (bias < 0) return in_units(code_.read(stream, Section::body, {}), sums);
     streams_[1 + bias] = {};
-    if (is_integer(sums.format)) return in_units(code_.read(stream, Section::body, read(bias)), sums);
+    if (is_integer(sums.format))
+      return in_units(code_.read(stream, Section::body, read(bias)), sums);
     const Value addend = read(bias);
     return code_.add(code_.read(stream, Section::body, {}), addend);
   }

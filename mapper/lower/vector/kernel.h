@@ -40,6 +40,7 @@ struct KernelOptions {
 };
 
 // Nothing if it needs too many registers or instructions. No scale changes more than its constants.
-std::optional<VectorKernel> compile(const Expression& expression, const KernelOptions& options = {});
+std::optional<VectorKernel> compile(const Expression& expression,
+                                    const KernelOptions& options = {});
 
 }  // namespace systole

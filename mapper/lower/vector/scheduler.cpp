@@ -1,6 +1,6 @@
-// Operations keep their order, one to an instruction. A read goes beside the latest instruction that
-// has no access yet. A reduction takes in each element beside the first read of the next, so a pool
-// needs one instruction for each.
+// Operations keep their order, one to an instruction. A read goes beside the latest instruction
+// that has no access yet. A reduction takes in each element beside the first read of the next, so a
+// pool needs one instruction for each.
 
 #include "mapper/lower/vector/scheduler.h"
 
@@ -33,7 +33,8 @@ class Scheduler {
     kernel.opening = fill(Section::opening);
     kernel.body = fill(Section::body);
     kernel.closing = kernel.reduces ? fill(Section::closing) : 0;
-    if (std::ssize(slots_) > kLongestKernel || !allocate(kernel.opening, kernel.opening + kernel.body)) {
+    if (std::ssize(slots_) > kLongestKernel ||
+        !allocate(kernel.opening, kernel.opening + kernel.body)) {
       return std::nullopt;
     }
     for (const Slot& slot : slots_) kernel.instructions.push_back(instruction_of(slot));
@@ -86,11 +87,15 @@ class Scheduler {
     const Op op = code_[total_].op;
     const Value each = code_[total_].inputs[0], zero = code_.constant(0);
     if (section != Section::opening) {
-      append({op, total_, {total_, op == Op::maximum ? each : code_.constant(1), op == Op::maximum ? zero : each}});
+      append({op,
+              total_,
+              {total_, op == Op::maximum ? each : code_.constant(1),
+               op == Op::maximum ? zero : each}});
       return;
     }
     const Value identity = op == Op::maximum ? code_.constant(-INFINITY) : zero;
-    for (const Value target : {total_, each}) append({Op::maximum, target, {identity, identity, zero}});
+    for (const Value target : {total_, each})
+      append({Op::maximum, target, {identity, identity, zero}});
   }
 
   int append(const Slot& slot) {

@@ -13,7 +13,8 @@ TensorTile tile_of(const VectorPass::Part& part, std::size_t tensor, const Vecto
   for (std::size_t loop = 0; loop <= last; ++loop) {
     if (stride(loop) != 0 && extents[loop] > 1) loops.push_back(loop);
   }
-  std::ranges::stable_sort(loops, {}, [&](std::size_t loop) { return loop == last ? 0 : std::abs(stride(loop)); });
+  std::ranges::stable_sort(
+      loops, {}, [&](std::size_t loop) { return loop == last ? 0 : std::abs(stride(loop)); });
 
   TensorTile tile{{}, 0, std::vector<Int>(extents.size())};
   Transfer::Dims& dims = tile.box.dims;
@@ -27,7 +28,7 @@ TensorTile tile_of(const VectorPass::Part& part, std::size_t tensor, const Vecto
     dim->extent += (extents[loop] - 1) * size / dim->stride;
     dim_of[loop] = dim - dims.begin();
   }
-  for (Int pitch = 1; Transfer::Dim& dim : dims) pitch = (dim.pitch = pitch) * dim.extent;
+  for (Int pitch = 1; Transfer::Dim & dim : dims) pitch = (dim.pitch = pitch) * dim.extent;
   tile.box.offset = part.offsets[tensor];
   tile.steps[last] = stride(last) != 0;
   for (const std::size_t loop : loops) {
@@ -59,7 +60,8 @@ PartKernels::PartKernels(const VectorPass::Part& part, Int vector_lanes) : lanes
   }
 }
 
-VectorRounds::VectorRounds(const VectorPass::Part& part, const PartKernels& kernels, VectorTile tile)
+VectorRounds::VectorRounds(const VectorPass::Part& part, const PartKernels& kernels,
+                           VectorTile tile)
     : part_(part),
       kernels_(kernels),
       tile_(std::move(tile)),
@@ -82,7 +84,8 @@ void VectorRounds::size_slots(VectorTile& extents, std::size_t loop) {
     return;
   }
   for (std::size_t tensor = 0; tensor <= part_.operands.size(); ++tensor) {
-    const Int width = tensor == 0 ? kSumBytes : bytes_of(part_.expression.leaves[tensor - 1].coding.format);
+    const Int width =
+        tensor == 0 ? kSumBytes : bytes_of(part_.expression.leaves[tensor - 1].coding.format);
     const Int bytes = tile_of(part_, tensor, extents).box.elements() * width;
     slots_[tensor] = std::max(slots_[tensor], round_up(bytes, kSumBytes));
   }
@@ -103,7 +106,8 @@ VectorRound VectorRounds::round(const VectorTile& extents, bool first, Int turn)
   }
   const auto add_stream = [&](std::size_t stream, const TensorTile& tile, Int address, Int width) {
     addresses[stream] = address + tile.first * width;
-    for (std::size_t loop = 0; loop < loops.size(); ++loop) loops[loop].steps[stream] = tile.steps[loop];
+    for (std::size_t loop = 0; loop < loops.size(); ++loop)
+      loops[loop].steps[stream] = tile.steps[loop];
   };
 
   const TensorTile result = tile_of(part_, 0, extents);

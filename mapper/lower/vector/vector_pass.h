@@ -65,7 +65,9 @@ class VectorRounds {
   bool carries() const { return carries_; }
   // Of a reduction's first round, or of a later one.
   const VectorKernel& kernel(bool first) const {
-    return kernels_.by_carry[static_cast<int>(!carries_ ? Carry::none : first ? Carry::first : Carry::later)];
+    return kernels_.by_carry[static_cast<int>(!carries_ ? Carry::none
+                                              : first   ? Carry::first
+                                                        : Carry::later)];
   }
   Int scratchpad_bytes() const { return result_bytes() + leaf_bytes(); }
   Int result_bytes() const { return (carries_ ? 2 : 1) * slots_[0]; }
@@ -97,6 +99,7 @@ TensorTile tile_of(const VectorPass::Part& part, std::size_t tensor, const Vecto
 // Whether one command and one transfer for each tensor have loops enough for such a tile.
 bool has_loops_for(const VectorPass::Part& part, const VectorTile& tile);
 
-Program emit(const VectorPass& pass, const std::vector<VectorTile>& tiles, const Hardware& hardware);
+Program emit(const VectorPass& pass, const std::vector<VectorTile>& tiles,
+             const Hardware& hardware);
 
 }  // namespace systole

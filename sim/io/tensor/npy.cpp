@@ -152,13 +152,15 @@ StoredTensor open_npy(const std::filesystem::path& path) {
   });
 }
 
-SavedTensor::SavedTensor(const Tensor& tensor) : shape(tensor.shape().begin(), tensor.shape().end()) {
+SavedTensor::SavedTensor(const Tensor& tensor)
+    : shape(tensor.shape().begin(), tensor.shape().end()) {
   const Format format = tensor.format();
   if (format == Format::bf16 || format == Format::dlf16) {
     *this = tensor.converted(Format::fp32);
     return;
   }
-  type = {is_integer(format) ? ElementType::Kind::signed_integer : ElementType::Kind::floating, bytes_of(format)};
+  type = {is_integer(format) ? ElementType::Kind::signed_integer : ElementType::Kind::floating,
+          bytes_of(format)};
   bytes.assign(tensor.bytes().begin(), tensor.bytes().end());
 }
 
@@ -171,8 +173,10 @@ SavedTensor::SavedTensor(Dims extents, ElementType element, std::span<const doub
 
 void emit_npy(const SavedTensor& tensor, const std::function<void(std::string_view)>& write) {
   const auto& [shape, type, bytes] = tensor;
-  std::string fields = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-      type.bytes == 1 ? '|' : '<', "biuf"[static_cast<int>(type.kind)], type.bytes, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  std::string fields =
+      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                  type.bytes == 1 ? '|' : '<', "biuf"[static_cast<int>(type.kind)], type.bytes,
+                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   // The data starts at a multiple of 64 bytes, after a line end.
   const Int prefix = kMagic.size() + 4;
   const Int length = round_up(prefix + std::ssize(fields) + 1, 64) - prefix;

@@ -27,7 +27,9 @@ void narrow(std::span<const double> values, std::byte* elements) {
   for (const double value : values) {
     auto stored = static_cast<Stored>(Limits::is_integer ? 0 : value);
     if (Limits::is_integer && !std::isnan(value)) {
-      stored = value >= Limits::max() ? Limits::max() : static_cast<Stored>(std::max<double>(std::rint(value), Limits::lowest()));
+      stored = value >= Limits::max()
+                   ? Limits::max()
+                   : static_cast<Stored>(std::max<double>(std::rint(value), Limits::lowest()));
     }
     std::memcpy(elements, &stored, sizeof stored);
     elements += sizeof stored;
@@ -38,10 +40,13 @@ void narrow(std::span<const double> values, std::byte* elements) {
 
 void encode(std::span<const double> values, ElementType type, std::byte* elements) {
   if (type.is_floating()) {
-    return type.format() ? encode(values, *type.format(), elements) : narrow<double>(values, elements);
+    return type.format() ? encode(values, *type.format(), elements)
+                         : narrow<double>(values, elements);
   }
-  constexpr std::array kSigned{narrow<std::int8_t>, narrow<std::int16_t>, narrow<std::int32_t>, narrow<std::int64_t>};
-  constexpr std::array kUnsigned{narrow<std::uint8_t>, narrow<std::uint16_t>, narrow<std::uint32_t>, narrow<std::uint64_t>};
+  constexpr std::array kSigned{narrow<std::int8_t>, narrow<std::int16_t>, narrow<std::int32_t>,
+                               narrow<std::int64_t>};
+  constexpr std::array kUnsigned{narrow<std::uint8_t>, narrow<std::uint16_t>, narrow<std::uint32_t>,
+                                 narrow<std::uint64_t>};
   const auto& all = type.kind == ElementType::Kind::signed_integer ? kSigned : kUnsigned;
   all[std::countr_zero<std::uint64_t>(type.bytes)](values, elements);
 }

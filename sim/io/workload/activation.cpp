@@ -48,7 +48,7 @@ void Activation::apply(Workload& workload, expand::Argument& output) {
   if (is_in_layer) return;
 
   const auto first_part = std::ssize(graph.nodes);
-  call_.from = {Source{call_.name, {}, output}};
+  call_.from = {NamedTensor{call_.name, {}, output}};
   OperatorCall call(call_);
   call.read_attributes();
   output = call.add_to(workload)[0];

@@ -30,7 +30,7 @@ void Entry::allow_keys(std::vector<std::string_view> own) const {
 }
 
 void Entry::require_only_layers() const {
-  for (const std::optional<Source>& source : from) {
+  for (const std::optional<NamedTensor>& source : from) {
     if (!source) fail("its `from` leaves an operand out");
     if (source->op.empty()) fail(fmt::format("no earlier layer is named '{}'", source->name));
   }

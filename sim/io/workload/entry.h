@@ -7,7 +7,7 @@
 namespace systole {
 
 // What an item of `from` stands for: an output of an earlier entry, or a number.
-struct Source {
+struct NamedTensor {
   std::string name;
   std::string_view op;  // of that entry; none for a number
   expand::Argument tensor;
@@ -17,9 +17,9 @@ struct Source {
 struct Entry {
   const Yaml& keys;
   std::string name;
-  std::string_view op{};                       // as the manual spells it
-  std::vector<std::optional<Source>> from{};   // nothing for an operand that is left out
-  std::vector<std::string> activation_keys{};  // such as `alpha`
+  std::string_view op{};                           // as the manual spells it
+  std::vector<std::optional<NamedTensor>> from{};  // nothing for an operand that is left out
+  std::vector<std::string> activation_keys{};      // such as `alpha`
 
   // Refuses keys other than these, `name`, `op` and those of the activation.
   void allow_keys(std::vector<std::string_view> own) const;

@@ -36,7 +36,7 @@ class ListReader {
 
  private:
   struct Made {
-    Source source;
+    NamedTensor source;
     bool is_read = false;
   };
 
@@ -46,7 +46,7 @@ class ListReader {
                                   : fmt::format("a layer has the name of its part '{}'", name));
   }
 
-  std::optional<Source> read_source(const Yaml& item, const Entry& entry) {
+  std::optional<NamedTensor> read_source(const Yaml& item, const Entry& entry) {
     if (!item.is_scalar() && !item.is_list() && !item.is_map()) return std::nullopt;
     const std::string& name = item.text();
     if (const auto found = places_.find(name); found != places_.end()) {
@@ -59,7 +59,7 @@ class ListReader {
                       "reads, so they cannot form a cycle",
                       name));
     }
-    if (to_number(name)) return Source{name, {}, {literal_value(item, onnx_import::kFloat)}};
+    if (to_number(name)) return NamedTensor{name, {}, {literal_value(item, onnx_import::kFloat)}};
     entry.fail(fmt::format("no earlier layer is named '{}'; {}", name,
                            suggestion(name, keys_of(places_))));
   }

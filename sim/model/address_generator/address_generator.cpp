@@ -2,7 +2,7 @@
 
 namespace systole {
 
-void AddressGenerator::begin(const Pass& pass) {
+void AddressGenerator::begin(const ArrayPass& pass) {
   if (pass.opens_command()) {
     tile_ = tile_walk(*pass.command, route_.matrix(), operand_bytes_);
     map_ = address_map(tile_);

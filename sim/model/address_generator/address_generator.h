@@ -17,7 +17,7 @@ class AddressGenerator {
   const Route& route() const { return route_; }
 
   // Takes each pass in turn.
-  void begin(const Pass& pass);
+  void begin(const ArrayPass& pass);
 
   // The address of the repeat's tile, in bytes.
   Int base() const { return base_; }

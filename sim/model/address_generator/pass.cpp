@@ -2,7 +2,7 @@
 
 namespace systole {
 
-std::optional<Pass> PassReader::next() {
+std::optional<ArrayPass> PassReader::next() {
   if (commands_.empty()) return std::nullopt;
 
   const Compute& command = commands_.front();
@@ -10,7 +10,7 @@ std::optional<Pass> PassReader::next() {
   const Int rows = command.size(on.rows);
   const Int cols = command.size(on.cols);
   const Int time = command.size(on.time);
-  Pass pass{&command, repeat_, {}, config_.overlap ? std::max(time, config_.rows) : time};
+  ArrayPass pass{&command, repeat_, {}, config_.overlap ? std::max(time, config_.rows) : time};
   pass.range(on.rows) = {row_, std::min(row_ + config_.rows, rows)};
   pass.range(on.cols) = {col_, std::min(col_ + config_.cols, cols)};
   pass.range(on.time) = {0, time};

@@ -9,7 +9,7 @@
 namespace systole {
 
 // The block of a command's product that the array holds at one time.
-struct Pass {
+struct ArrayPass {
   const Compute* command = nullptr;
   Int repeat = 0;
   std::array<Range, 3> ranges;
@@ -30,7 +30,7 @@ class PassReader {
   PassReader(const ArrayConfig& config, std::span<const Compute> commands)
       : config_(config), commands_(commands) {}
 
-  std::optional<Pass> next();
+  std::optional<ArrayPass> next();
 
  private:
   ArrayConfig config_;

@@ -52,7 +52,7 @@ class Controller final : public Core {
   void begin_phase() {
     streaming_ = std::exchange(loading_, std::nullopt);
     if (config_.overlap || (!streaming_ && accumulator_.passes_expected() == 0)) {
-      std::optional<Pass>& next = sums_stay_ ? streaming_ : loading_;
+      std::optional<ArrayPass>& next = sums_stay_ ? streaming_ : loading_;
       next = passes_.next();
       if (next) col_feeder_.begin(*next);
     }
@@ -119,7 +119,7 @@ class Controller final : public Core {
                                    machine_.counters};
 
   PassReader passes_{config_, {}};
-  std::optional<Pass> streaming_, loading_;
+  std::optional<ArrayPass> streaming_, loading_;
   Int cycles_left_ = 0;    // of the phase
   Int silent_cycles_ = 0;  // since the last sums, with a whole pass in the array
   bool in_step_ = false;

@@ -107,8 +107,8 @@ TEST(Energy, NoPartFallsAsACounterRises) {
 
 TEST(Roofline, TellsConflictsFromWaitingForDram) {
   const Hardware hardware = asv_hardware();
-  const Roofline roofline(Convolution{.channels = 24, .filters = 24, .axes = {{{}, {}, {.input = 100}}}},
-                          hardware);
+  const Roofline roofline(
+      Convolution{.channels = 24, .filters = 24, .axes = {{{}, {}, {.input = 100}}}}, hardware);
   Counters counters{.cycles = 2000, .compute_cycles = 100, .issued_macs = roofline.useful_macs()};
   EXPECT_EQ(roofline.limit(counters), "waiting for DRAM");
   counters.conflict_cycles = 1000;

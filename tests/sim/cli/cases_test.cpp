@@ -66,11 +66,13 @@ TEST_F(Cases, SaveTheTrueOutput) {
     ASSERT_EQ(exit.status, 0);
     const Tensor actual = read_npy(folder_ / "y.npy", Format::fp32);
     const Tensor stored = read_npy(folder_ / each["output"], Format::fp32);
-    const Numbers expected = name == "large_output_shape" ? from_rows_of_six(stored.values()) : stored.values();
+    const Numbers expected =
+        name == "large_output_shape" ? from_rows_of_six(stored.values()) : stored.values();
     const double largest = std::max(std::ranges::max(expected), -std::ranges::min(expected));
     EXPECT_EQ(actual.shape(), stored.shape());
     EXPECT_THAT(actual.values(), testing::Pointwise(testing::DoubleNear(1e-4 * largest), expected));
-    EXPECT_THAT(exit.out, testing::AllOf(HasSubstr("none was generated"), testing::Not(HasSubstr("lower bound"))));
+    EXPECT_THAT(exit.out, testing::AllOf(HasSubstr("none was generated"),
+                                         testing::Not(HasSubstr("lower bound"))));
     ++saved;
   }
   EXPECT_EQ(saved, 14);

@@ -82,10 +82,15 @@ TEST_F(Outputs, AFloatModelIsScaledSoThatNothingOverflows) {
 }
 
 TEST_F(Outputs, HaveTheModelsOwnTypesAndNames) {
-  write("m.onnx", onnx_model("(float[1,2] x) => (bool[] less, uint8[] q) <float zero = {0}, float step = {0.5}, uint8 middle = {200}> "
-                             "{ less = Less(x, zero) q = QuantizeLinear(x, step, middle) }").SerializeAsString());
-  ASSERT_EQ(systole("run m.onnx --hw edge --engine cycle --input x=x.npy --save-output all.npz").status, 0);
-  const StoredTensor less = open_member(folder_ / "all.npz", "less"), q = open_member(folder_ / "all.npz", "q");
+  write("m.onnx", onnx_model("(float[1,2] x) => (bool[] less, uint8[] q) <float zero = {0}, float "
+                             "step = {0.5}, uint8 middle = {200}> "
+                             "{ less = Less(x, zero) q = QuantizeLinear(x, step, middle) }")
+                      .SerializeAsString());
+  ASSERT_EQ(
+      systole("run m.onnx --hw edge --engine cycle --input x=x.npy --save-output all.npz").status,
+      0);
+  const StoredTensor less = open_member(folder_ / "all.npz", "less"),
+                     q = open_member(folder_ / "all.npz", "q");
   EXPECT_EQ(less.type, (ElementType{ElementType::Kind::boolean, 1}));
   EXPECT_THAT(less.numbers(), ElementsAre(0, 1));
   EXPECT_EQ(q.type, (ElementType{ElementType::Kind::unsigned_integer, 1}));
@@ -105,7 +110,8 @@ TEST_F(Outputs, AreComparedWithThoseExpected) {
   EXPECT_THAT(exit.err, HasSubstr("'y'[0, 1] is 6, and 6.25 is expected"));
   EXPECT_EQ(Json::parse(exit.out)["total"]["check"], "failed");
   EXPECT_EQ(against({Format::fp32, {1, 2}, {{5, NAN}}}, "--tolerance 9").status, 1);
-  EXPECT_THAT(against({Format::fp32, {3}}, "").err, HasSubstr("has the shape 3, and the output 'y' has 1x2"));
+  EXPECT_THAT(against({Format::fp32, {3}}, "").err,
+              HasSubstr("has the shape 3, and the output 'y' has 1x2"));
   EXPECT_THAT(against(right, "--tolerance -1").err, HasSubstr("--tolerance takes a share"));
 
   const std::string list = "run net.yaml --engine transaction ";

@@ -14,7 +14,9 @@ void expect_agreement(const Hardware& hardware, Int first_seed, Int models) {
     RandomCase random(seed);
     const Workload workload = random_model(random, seed % 2 == 0);
     Results results = map_workload(workload, hardware);
-    simulate_workload(results, workload, {.engines = {Engine::analytic, Engine::transaction, Engine::chip}, .jobs = 1});
+    simulate_workload(
+        results, workload,
+        {.engines = {Engine::analytic, Engine::transaction, Engine::chip}, .jobs = 1});
     for (const LayerResult& row : results.layers) {
       for (const EngineResult& run : row.engines) ASSERT_EQ(run.failure, "") << row.layer.name;
       ASSERT_EQ(row.engines.back().check, Check::passed);
@@ -30,7 +32,8 @@ TEST(ChipModels, AgreeOnSmallDesigns) {
 }
 
 TEST(LongChipModels, AgreeOnSmallDesigns) {
-  for (Int seed = 1000; const Hardware& hardware : {integer_chip(), float_chip(), wide_bus_chip()}) {
+  for (Int seed = 1000;
+       const Hardware& hardware : {integer_chip(), float_chip(), wide_bus_chip()}) {
     expect_agreement(hardware, seed += 100, 60);
   }
 }

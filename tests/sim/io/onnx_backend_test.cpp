@@ -139,7 +139,8 @@ void check_model(const fs::path& folder) {
   const Numbers numbers = expected.numbers();
   expect_close(run(workload).at(0), numbers, 1e-4, 3 * step);
   if (step > 0) {
-    expect_close(on_machine(workload, load_hardware("edge")).outputs.at(0), numbers, 1e-6, 3 * step);
+    expect_close(on_machine(workload, load_hardware("edge")).outputs.at(0), numbers, 1e-6,
+                 3 * step);
   } else {
     EXPECT_GE(on_machine(workload, load_hardware("asv")).results.accuracy.value().snr_db, 45);
   }

@@ -233,7 +233,9 @@ class OnnxRandom : public Onnx {
   // A definition that gave no numbers would let any parts pass.
   static void expect_defined(const Graph& graph, const Operator& each) {
     const Node& result = graph[each.outputs.at(0)];
-    if (result.as<node::Product>() || result.as<node::Constant>() || std::ranges::count(each.inputs, each.outputs[0]) > 0) return;
+    if (result.as<node::Product>() || result.as<node::Constant>() ||
+        std::ranges::count(each.inputs, each.outputs[0]) > 0)
+      return;
     ASSERT_TRUE(each.definition) << each.op;
     std::vector<Numbers> ones;
     for (const NodeId input : each.inputs) ones.emplace_back(graph[input].size, 1);

@@ -142,7 +142,8 @@ TEST_F(ProgramText, ReadsBackPasses) {
     programs.back().constant_weights = seed % 3 == 0;
     programs.back().stands_alone = false;
     const std::string name = std::to_string(seed);
-    writer.add(seed % 2 ? linear_layer(name, 2, 3, 4, 5) : vector_layer(name, "add", {}), programs.back());
+    writer.add(seed % 2 ? linear_layer(name, 2, 3, 4, 5) : vector_layer(name, "add", {}),
+               programs.back());
   }
   writer.commit();
 

@@ -195,7 +195,8 @@ TEST_F(OnnxValues, TransposedConvolutionsEdgeCases) {
     const Workload workload = one_node(op + ">", operands);
     EXPECT_EQ(workload.layers[0].conv.useful_macs(), each["useful_macs"].get<Int>());
     for (const auto lowering : lowerings_of(workload)) {
-      EXPECT_EQ(on_machine(workload, small_hardware("int16"), {.lowering = lowering}).outputs.at(0), tensor("output").values());
+      EXPECT_EQ(on_machine(workload, small_hardware("int16"), {.lowering = lowering}).outputs.at(0),
+                tensor("output").values());
     }
   }
 }
@@ -205,7 +206,8 @@ TEST_F(OnnxValues, MatMulBroadcastsLikeNumPy) {
                            const Numbers& b_values) {
     const Workload workload =
         one_node("MatMul", {{Format::int8, a, a_values}, {Format::int8, b, b_values}});
-    return Tensor(Format::int32, checked_shape(workload.graph.outputs.at(0).shape), on_machine(workload, small_hardware("int8")).outputs.at(0));
+    return Tensor(Format::int32, checked_shape(workload.graph.outputs.at(0).shape),
+                  on_machine(workload, small_hardware("int8")).outputs.at(0));
   };
   EXPECT_EQ(product({2, 1, 1, 2}, {1, 2, 3, 4}, {3, 2, 1}, {1, 0, 0, 1, 10, 1}),
             Tensor(Format::int32, {2, 3, 1, 1}, {{1, 2, 12, 3, 4, 34}}));
@@ -218,7 +220,8 @@ TEST_F(OnnxValues, ExportedModelsPassOnGeneratedInputsInNarrowFormats) {
   for (const fs::path& folder : entries_of(test_data("onnx"))) {
     SCOPED_TRACE(folder);
     for (const char* format : {"array.format=int8", "array.format=fp16"}) {
-      const Results results = on_machine(load_workload(folder / "model.onnx"), load_hardware("asv", {format})).results;
+      const Results results =
+          on_machine(load_workload(folder / "model.onnx"), load_hardware("asv", {format})).results;
       EXPECT_GT(results.accuracy.value().snr_db, 15) << format;
     }
   }

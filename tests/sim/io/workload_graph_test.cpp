@@ -179,7 +179,8 @@ TEST_F(WorkloadGraph, AnActivationIsAPartOfItsEntry) {
     const Workload joined = load(fmt::format("{}, activation: {}", first, activation));
     EXPECT_EQ(joined.graph.operators.size(), 2);
     EXPECT_EQ(joined.graph.operators[1].outputs[0], joined.graph.outputs[0].node);
-    EXPECT_EQ(last_output(joined), last_output(load(fmt::format("{}; from: a, op: {}", first, activation))))
+    EXPECT_EQ(last_output(joined),
+              last_output(load(fmt::format("{}; from: a, op: {}", first, activation))))
         << activation;
   }
   expect_values({{"op: neg, from: x, activation: relu6", {4, 0, 0, 1, 0, 0, 2, 0}}});

@@ -19,14 +19,16 @@ std::vector<Numbers> defined_outputs(const Workload& workload) {
     const auto* input = graph[id].as<node::Input>();
     return input ? input->numbers() : graph[id].as<node::Constant>()->numbers();
   };
-  evaluate_graph(workload, source, [&](NodeId id, const Numbers& numbers) { all[id] = numbers; }, false);
+  evaluate_graph(
+      workload, source, [&](NodeId id, const Numbers& numbers) { all[id] = numbers; }, false);
   for (const GraphOutput& output : graph.outputs) outputs.push_back(all[*output.node]);
   return outputs;
 }
 
 // What the models together must have tried.
 struct Reached {
-  Int epilogues = 0, reductions = 0, carries = 0, parts = 0, strided = 0, transposed = 0, compared = 0;
+  Int epilogues = 0, reductions = 0, carries = 0, parts = 0, strided = 0, transposed = 0,
+      compared = 0;
 
   void add(const LayerResult& row) {
     if (const LayerPass* layer = row.pass->layer()) {
@@ -47,7 +49,8 @@ void expect_agreement(Int seed, Reached& reached) {
   const bool jumps = seed % 2 == 0;
   const Workload workload = random_model(random, jumps);
   Hardware hardware = random.hardware();
-  if (!jumps && random.one_in(2)) hardware.array.format = random.one_in(2) ? Format::fp32 : Format::int16;
+  if (!jumps && random.one_in(2))
+    hardware.array.format = random.one_in(2) ? Format::fp32 : Format::int16;
   hardware.output = {};
   if (random.one_in(2)) hardware.vector.lanes = random.between(1, 8);
   std::optional<Results> results;
@@ -60,15 +63,19 @@ void expect_agreement(Int seed, Reached& reached) {
   SCOPED_TRACE(describe(hardware));
 
   std::vector<Numbers> outputs;
-  SimulateOptions options{.engines = {Engine::analytic, Engine::transaction}, .jobs = 1, .graph_outputs = {0, 1}};
+  SimulateOptions options{
+      .engines = {Engine::analytic, Engine::transaction}, .jobs = 1, .graph_outputs = {0, 1}};
   if (results->total().counters.working_cycles() < 20'000) options.engines.push_back(Engine::cycle);
-  options.on_graph_output = [&](const GraphOutput&, const Numbers& numbers) { outputs.push_back(numbers); };
+  options.on_graph_output = [&](const GraphOutput&, const Numbers& numbers) {
+    outputs.push_back(numbers);
+  };
   simulate_workload(*results, workload, options);
   ASSERT_EQ(results->failure, "");
   for (const LayerResult& row : results->layers) {
     for (const EngineResult& run : row.engines) ASSERT_EQ(run.failure, "") << row.layer.name;
     EXPECT_EQ(row.check(), Check::passed);
-    EXPECT_LE(row.outcome.figures.bound_cycles, row.outcome.figures.counters.cycles) << row.layer.name;
+    EXPECT_LE(row.outcome.figures.bound_cycles, row.outcome.figures.counters.cycles)
+        << row.layer.name;
     reached.add(row);
   }
 
@@ -76,7 +83,9 @@ void expect_agreement(Int seed, Reached& reached) {
   if (jumps || (format != Format::fp32 && format != Format::int16)) return;
   for (std::size_t index = 0; const Numbers& expected : defined_outputs(workload)) {
     const double peak = std::max({1.0, std::ranges::max(expected), -std::ranges::min(expected)});
-    ASSERT_THAT(outputs.at(index++), testing::Pointwise(testing::DoubleNear(peak * (format == Format::fp32 ? 2e-5 : 1e-2)), expected));
+    ASSERT_THAT(outputs.at(index++),
+                testing::Pointwise(
+                    testing::DoubleNear(peak * (format == Format::fp32 ? 2e-5 : 1e-2)), expected));
   }
   ++reached.compared;
 }
@@ -88,7 +97,8 @@ void expect_agreement(Int first_seed, Int cases) {
     EXPECT_NO_THROW(expect_agreement(seed, reached));
   }
   const auto& [epilogues, reductions, carries, parts, strided, transposed, compared] = reached;
-  for (const Int count : {epilogues, reductions, carries, parts, strided, transposed, compared}) EXPECT_GT(count, cases / 50);
+  for (const Int count : {epilogues, reductions, carries, parts, strided, transposed, compared})
+    EXPECT_GT(count, cases / 50);
 }
 
 TEST(RandomModels, GiveTheSameCyclesAndBitsOnEachEngine) { expect_agreement(0, 400); }

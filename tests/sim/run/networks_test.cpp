@@ -70,8 +70,7 @@ TEST(Networks, PayLittleForAMachineThatCanBeBuilt) {
       double before = 0;
       table >> before;
       const Hardware hardware = load_hardware("asv", {fmt::format("array.dataflow={}", dataflow)});
-      ratios.push_back(map_workload(layers_of(network), hardware).total().counters.cycles /
-                       before);
+      ratios.push_back(map_workload(layers_of(network), hardware).total().counters.cycles / before);
     }
   }
   ASSERT_EQ(ratios.size(), 14 * 3);
