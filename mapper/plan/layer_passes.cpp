@@ -88,10 +88,11 @@ class LayerPassMaker {
     work_.arithmetic = as_it_is ? Arithmetic::exact : Arithmetic::scaled;
   }
 
-  // Eight bits are too few for one scale to suit all filters.
+  // One scale does not suit all filters in eight bits, nor those of a depthwise layer, which a folded
+  // batch norm leaves a thousand times apart.
   bool scales_channels() const {
-    return work_.arithmetic == Arithmetic::scaled && format_ == Format::int8 &&
-           !has_computed_weights() && !is_bare_;
+    const bool differ = format_ == Format::int8 || (layer_.conv.groups > 1 && !layer_.conv.matmul);
+    return work_.arithmetic == Arithmetic::scaled && differ && !has_computed_weights() && !is_bare_;
   }
 
   // Leaves without a buffer: the bias, then the scales.

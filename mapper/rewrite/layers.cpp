@@ -38,7 +38,7 @@ NodeId summed_taps(GraphBuilder& graph, NodeId weights, Int taps, Int factor, In
   const Int row = taps * inner + 2 * margin;
   const auto part = [&](Int first, Int count) { return View{{outer, count}, {row, 1}, first}; };
   const NodeId zero = graph.constant(0);
-  const NodeId padded = graph.add(
+  const NodeId padded = factor == 1 ? weights : graph.add(
       {node::Assemble{{part(0, margin), part(margin, taps * inner), part(row - margin, margin)}},
        {zero, weights, zero},
        outer * row});
@@ -53,7 +53,7 @@ NodeId transposed_weights(GraphBuilder& graph, NodeId weights, const Convolution
   Int taps = 1;
   for (int axis = 2; axis >= 0; --axis) {
     const Int factor = to.axes[axis].stride;
-    if (factor > 1) weights = summed_taps(graph, weights, from.axes[axis].kernel, factor, taps);
+    weights = summed_taps(graph, weights, from.axes[axis].kernel, factor, taps);
     taps *= to.axes[axis].kernel;
   }
   const Int filter = to.channels * taps;

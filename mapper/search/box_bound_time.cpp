@@ -112,7 +112,7 @@ double BoxBound::exposed_tail() const {
   };
   end_run_unless(filters_.is_whole > 0 && together_ && !conv_.matmul);
   store_bytes *= largest_size(kGroupSize);
-  end_run_unless(groups_.is_whole > 0);
+  end_run_unless(groups_.is_whole > 0 && of_.pixels_touch_);
   for (int axis = kAxes - 1; axis >= 0; --axis) {
     store_bytes *= of_.layer_.axes()[axis].largest_tile(largest_size(axis));
     end_run_unless(false);

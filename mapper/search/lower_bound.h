@@ -79,6 +79,7 @@ class LowerBound {
   std::vector<PieceClass> pieces_;
   std::size_t last_piece_ = 0;
   Int series_ = 1;  // as a schedule has them
+  bool pixels_touch_ = pixel_gap(layer_.placed(), Region::output) == 0;
   Int outputs_ = layer_.conv().output_elements();
   const LoweredLayer::KernelClass* last_kernel_;
 };

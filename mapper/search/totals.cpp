@@ -21,13 +21,14 @@ struct Stored {
   Int unit = 1;  // the bytes of an access
   Int step = 1;  // between the indices of a tile
   Spacing spacing = Spacing::dense;
+  Int gap = 0;  // bytes after the last index
   Int places = burst / std::gcd(burst, inner_bytes);  // in a burst, at which an index can start
   Int grain = std::gcd(burst, whole* inner_bytes);    // the bytes between those of index 0
 };
 
 void add_bursts(Extents& extents, Int extent, Int count, const Stored& stored) {
   const Int bytes = extent * stored.inner_bytes, padded = round_up(bytes, stored.burst);
-  const Int pitch = stored.whole * stored.inner_bytes;
+  const Int pitch = stored.whole * stored.inner_bytes + stored.gap;
   const Int followed = std::max<Int>(extent - 1, 0);
   const Int span = (followed * stored.step + 1) * stored.inner_bytes;
   const bool isolated = extent > 0 && pitch - span >= stored.burst;
@@ -41,7 +42,7 @@ void add_bursts(Extents& extents, Int extent, Int count, const Stored& stored) {
   }
   extents.padded_bytes += 1.0 * count * least;
   const double units = stored.step > 1 ? followed * ceil_div(stored.inner_bytes, stored.unit)
-                       : extent < stored.whole ? ceil_div(bytes, stored.unit)
+                       : extent < stored.whole || stored.gap > 0 ? ceil_div(bytes, stored.unit)
                                                : 0;
   extents.accesses += count * std::max(units, 1.0 * bytes / stored.unit);
   extents.runs += 1.0 * count * (stored.step > 1 ? followed : extent > 0 && extent < stored.whole);
@@ -103,7 +104,20 @@ AxisTotals axis_totals(const TileRuns& runs, Int phase_class, bool all, bool has
   return totals;
 }
 
+bool has_grouped_pixels(const Convolution& conv) { return !conv.matmul && conv.groups > 1; }
+
 }  // namespace
+
+Int pixel_gap(const PlacedLayer& layer, Region region) {
+  const LayerDims dims = dims_of(layer.conv, region), strides = (region == Region::input ? layer.input : layer.output).strides;
+  const int first = has_grouped_pixels(layer.conv) ? kAxes : kAxes + 1;
+  Int span = 1;
+  for (int dim = first; dim <= kAxes + 1; ++dim) span += (dims[dim] - 1) * strides[dim];
+  for (int dim = first - 1; dim >= 0; --dim) {
+    if (dims[dim] > 1) return std::max<Int>(strides[dim] - span, 0);
+  }
+  return 0;
+}
 
 Spacing spacing_of(const PlacedLayer& layer, Region region, const Hardware& hardware) {
   const bool is_output = region == Region::output;
@@ -184,41 +198,35 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
 }
 
 SplitTable SplitTable::of_groups(const PlacedLayer& layer, Int fused, const Hardware& hardware) {
-  return {group_candidates(layer.conv.groups, fused, hardware.array),
-          {layer.conv.channels, layer.conv.filters},
+  return {group_candidates(layer.conv.groups, fused, hardware.array), {layer.conv.channels, layer.conv.filters},
           {spacing_of(layer, Region::input, hardware), spacing_of(layer, Region::output, hardware)},
-          hardware};
+          {pixel_gap(layer, Region::input), pixel_gap(layer, Region::output)}, hardware};
 }
 
 SplitTable SplitTable::of_channels(const PlacedLayer& layer, const Hardware& hardware) {
-  return {candidates(layer.conv.channels, hardware.array),
-          {1, 1},
-          {spacing_of(layer, Region::input, hardware)},
-          hardware};
+  return {candidates(layer.conv.channels, hardware.array), {1, 1}, {spacing_of(layer, Region::input, hardware)},
+          {has_grouped_pixels(layer.conv) ? 0 : pixel_gap(layer, Region::input)}, hardware};
 }
 
 SplitTable SplitTable::of_filters(const PlacedLayer& layer, const Hardware& hardware) {
-  return {
-      candidates(layer.conv.filters, hardware.array),
-      {1, 1},
-      {spacing_of(layer, Region::weight, hardware), spacing_of(layer, Region::output, hardware)},
-      hardware};
+  return {candidates(layer.conv.filters, hardware.array), {1, 1},
+          {spacing_of(layer, Region::weight, hardware), spacing_of(layer, Region::output, hardware)},
+          {0, has_grouped_pixels(layer.conv) ? 0 : pixel_gap(layer, Region::output)}, hardware};
 }
 
-SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner,
-                       std::array<Spacing, 2> spacings, const Hardware& hardware)
+SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings, std::array<Int, 2> gaps, const Hardware& hardware)
     : array_(hardware.array), sizes_(std::move(sizes)) {
   const Int whole = sizes_.back();
   const DmaRates dma(hardware);
   const Stored operand{
       whole,      inner[0] * bytes_of(array_.format), hardware.dram.burst, dma.load_unit, 1,
-      spacings[0]};
+      spacings[0], gaps[0] * bytes_of(array_.format)};
   const Stored output{whole,
                       inner[1] * bytes_of(hardware.output_format()),
                       hardware.dram.burst,
                       dma.store_unit,
                       1,
-                      spacings[1]};
+                      spacings[1], gaps[1] * bytes_of(hardware.output_format())};
   const Geometry geometry(hardware);
   totals_ = MinTree<SplitTotals>(sizes_.size(), [&](Int candidate) {
     SplitTotals totals;

@@ -17,6 +17,8 @@ enum class Spacing {
   scattered  // none, since its dimensions lie in another order
 };
 Spacing spacing_of(const PlacedLayer& layer, Region region, const Hardware& hardware);
+// The elements between one pixel's last channel and the next pixel's first, at least.
+Int pixel_gap(const PlacedLayer& layer, Region region);
 
 // One tensor's tiles along one loop.
 struct Extents {
@@ -114,8 +116,9 @@ class SplitTable {
   const MinTree<FoldTotals>& folds(Dimension dimension, Int factor);
 
  private:
-  // `inner` counts the elements inside one index of the loop, in operands and in outputs.
-  SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings,
+  // `inner` counts the elements inside one index of the loop, in operands and in outputs, and
+  // `gaps` those after its last.
+  SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings, std::array<Int, 2> gaps,
              const Hardware& hardware);
 
   const ArrayConfig& array_;
