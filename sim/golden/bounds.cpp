@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cfloat>
 #include <map>
 #include <memory>
 
@@ -44,7 +43,8 @@ Interval32 sum(double low, double high, double magnitude, double share, bool who
 
 Interval32 truth(bool surely, bool maybe) { return {surely ? 1.0F : 0.0F, maybe ? 1.0F : 0.0F}; }
 
-Interval32 pointwise(Function function, Interval32 a, Interval32 b, Interval32 c, bool whole) {
+template <Function function>
+Interval32 pointwise( Interval32 a, Interval32 b, Interval32 c, bool whole) {
   using enum Function;
   if (function == select && !is_anything(a) && (!holds_zero(a) || a.low == a.high))
     return holds_zero(a) ? c : b;
@@ -80,6 +80,17 @@ Interval32 pointwise(Function function, Interval32 a, Interval32 b, Interval32 c
                           function > floor ? kApproximation : 0);
   }
 }
+
+using Argument = std::span<const Interval32>;
+
+template <Function function>
+void pointwise_loop(Argument a, Argument b, Argument c, bool whole, Bounds& result) {
+  const auto at = [](Argument all, std::size_t index) { return all[all.size() == 1 ? 0 : index]; };
+  for (std::size_t i = 0; i < result.size(); ++i) result[i] = pointwise<function>(at(a, i), at(b, i), at(c, i), whole);
+}
+constexpr auto kLoops = []<int... each>(std::integer_sequence<int, each...>) {
+  return std::array{pointwise_loop<static_cast<Function>(each)>...};
+}(std::make_integer_sequence<int, static_cast<int>(Function::erf) + 1>());
 
 Interval32 reduce(Function function, std::span<const Interval32> run, bool whole) {
   if (std::ranges::any_of(run, is_anything)) return kAnything;
@@ -127,24 +138,14 @@ class Evaluator {
     for (const NodeId argument : node.arguments) arguments.push_back(take(argument));
     const Bounds& first = *arguments[0];
     const bool whole = node.whole.has_value();
-    Bounds result;
-    result.reserve(node.size);
-    if (moved) {
-      moved->view.for_each_row([&](Int start, Int stride, Int count) {
-        for (Int i = 0; i < count; ++i) result.push_back(first[start + i * stride]);
-      });
-    } else if (const auto* each = node.as<node::Reduce>()) {
+    if (moved) return picked(first, moved->view);
+    Bounds result(node.size);
+    if (const auto* each = node.as<node::Reduce>()) {
       const std::size_t run = first.size() / node.size;
-      for (Int i = 0; i < node.size; ++i)
-        result.push_back(reduce(each->function, {&first[i * run], run}, whole));
+      for (Int i = 0; i < node.size; ++i) result[i] = reduce(each->function, {&first[i * run], run}, whole);
     } else {
-      const auto at = [&](std::size_t argument, Int index) {
-        const Bounds& all = *arguments[std::min(argument, arguments.size() - 1)];
-        return all[all.size() == 1 ? 0 : index];
-      };
-      const Function function = std::get<node::Pointwise>(node.kind).function;
-      for (Int i = 0; i < node.size; ++i)
-        result.push_back(pointwise(function, at(0, i), at(1, i), at(2, i), whole));
+      const auto at = [&](std::size_t index) { return std::span(*arguments[std::min(index, arguments.size() - 1)]); };
+      kLoops[static_cast<int>(std::get<node::Pointwise>(node.kind).function)](at(0), at(1), at(2), whole, result);
     }
     return result;
   }
@@ -156,12 +157,12 @@ class Evaluator {
 
 }  // namespace
 
-Interval32 Interval32::around(double low, double high, double slack) {
-  const auto outwards = [](double exact, float towards) {
-    const auto near = static_cast<float>(exact);
-    return (towards < 0 ? near > exact : near < exact) ? std::nextafter(near, towards) : near;
-  };
-  return {outwards(low - slack, -INFINITY), outwards(high + slack, INFINITY)};
+Bounds picked(const Bounds& all, const View& view) {
+  Bounds some(view.size());
+  view.for_each_row([&, next = some.begin()](Int first, Int stride, Int count) mutable {
+    for (Int i = 0; i < count; ++i) *next++ = all[first + i * stride];
+  });
+  return some;
 }
 
 Bounds bounds_of(std::span<const double> numbers, double scale) {

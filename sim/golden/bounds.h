@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cfloat>
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,9 +17,17 @@ struct Interval32 {
   float low, high;
 
   // No narrower than from `low` less `slack` to `high` plus it.
-  static Interval32 around(double low, double high, double slack = 0);
+  static Interval32 around(double low, double high, double slack = 0) { return {below(low - slack), -below(-high - slack)}; }
+
+ private:
+  static float below(double exact) {
+    const auto near = static_cast<float>(exact), finite = std::min(near, FLT_MAX);
+    return near > exact ? finite - (std::abs(finite) * FLT_EPSILON + FLT_MIN) : near;
+  }
 };
 using Bounds = std::vector<Interval32>;
+
+Bounds picked(const Bounds& all, const View& view);
 
 // Numbers that are exact, times a scale that fp32 rounds.
 Bounds bounds_of(std::span<const double> numbers, double scale = 1);

@@ -66,15 +66,6 @@ class PassCheck {
                   inverse(own.output_layout.machine_order()).value());
   }
 
-  static Bounds picked(const Bounds& all, const View& view) {
-    Bounds some;
-    some.reserve(view.size());
-    view.for_each_row([&](Int first, Int stride, Int count) {
-      for (Int i = 0; i < count; ++i) some.push_back(all[first + i * stride]);
-    });
-    return some;
-  }
-
   KnownBounds known(NodeId top) const {
     const auto is_placed = [this, top](NodeId id) { return id != top && state_.plan.places[id]; };
     return {[=, this](NodeId id) {
@@ -84,9 +75,9 @@ class PassCheck {
               if (is_placed(id))
                 return bounds_of(state_.memory.elements(id, view),
                                  state_.memory.coding_of(state_.plan.places[id]->buffer).scale);
-              const Bounds all =
+              Bounds all =
                   state_.plan.offline[id] ? bounds_of(state_.host(id)) : product_bounds();
-              return view ? picked(all, *view) : all;
+              return view ? picked(all, *view) : std::move(all);
             }};
   }
 
