@@ -88,8 +88,8 @@ class LayerPassMaker {
     work_.arithmetic = as_it_is ? Arithmetic::exact : Arithmetic::scaled;
   }
 
-  // One scale does not suit all filters in eight bits, nor those of a depthwise layer, which a folded
-  // batch norm leaves a thousand times apart.
+  // One scale does not suit all filters in eight bits, nor those of a depthwise layer, which a
+  // folded batch norm leaves a thousand times apart.
   bool scales_channels() const {
     const bool differ = format_ == Format::int8 || (layer_.conv.groups > 1 && !layer_.conv.matmul);
     return work_.arithmetic == Arithmetic::scaled && differ && !has_computed_weights() && !is_bare_;
@@ -111,8 +111,12 @@ class LayerPassMaker {
     double least = layer_.relu ? 0 : -INFINITY, most = layer_.clip > 0 ? layer_.clip : INFINITY;
     if (listed && is_integer(format_)) {
       expression.rounding = planning_.hardware.output.rounding;
+      most = std::floor(most);
+    }
+    // Generated numbers get a shift under which they fit anyway.
+    if (listed && is_integer(format_) && plan_.unit == 1) {
       least = std::max<double>(least, -1 - max_integer(listed_format()));
-      most = std::min<double>(std::floor(most), max_integer(listed_format()));
+      most = std::min<double>(most, max_integer(listed_format()));
     }
     if (std::isfinite(least))
       sum = expression.apply(Function::maximum, sum, expression.constant(least));

@@ -155,7 +155,6 @@ Layer read_shape(Lines& lines, const std::string& name, const std::filesystem::p
 // All that comes before `finish`.
 void read_heading(Lines& lines, bool is_pass, const std::filesystem::path& path,
                   ProgramFile::Entry& entry) {
-  entry.program.stands_alone = !is_pass;
   entry.layer = !is_pass || lines.at("shape") ? read_shape(lines, entry.layer.name, path)
                                               : vector_layer(entry.layer.name, "vector", {});
   Program& program = entry.program;
@@ -165,6 +164,7 @@ void read_heading(Lines& lines, bool is_pass, const std::filesystem::path& path,
     lines.read(tensors);
     while (lines.accept("operand")) lines.read(tensors.operands.emplace_back());
     program = std::move(tensors);
+    program.stands_alone = false;
     return;
   }
   const Convolution& conv = entry.layer.conv;

@@ -116,6 +116,7 @@ void add_figures(Json& json, const Figures& figures, const Hardware& hardware) {
   json["dram_read_bytes"] = counters.dram_read_bytes;
   json["dram_write_bytes"] = counters.dram_write_bytes;
   json["command_bytes"] = counters.command_bytes;
+  json["floor_bytes"] = figures.floor_bytes;
   json["energy_pj"] = figures.energy.total();
   for (const EnergyPart part : values_of<EnergyPart>()) {
     json["energy_breakdown_pj"][name_of(part)] = figures.energy[part];
@@ -169,8 +170,6 @@ void add_lowerings(Json& json, const Report& report, const LayerResult& result) 
 Json total_json(const Results& results, bool with_lowerings) {
   Json json;
   add_figures(json, results.total(), results.hardware);
-  json["floor_bytes"] = results.total().floor_bytes;
-  json["lower_bound"] = !results.unmodelled.empty();
   json["check"] = name_of(results.check());
   if (!with_lowerings) return json;
   Json& lowerings = json["lowerings"] = Json::object();
@@ -207,6 +206,7 @@ Json report_document(const Report& report, LoweringsOf lowerings) {
                                 {"output_stage", parts.output_stage_mm2},
                                 {"vector_unit", parts.vector_unit_mm2}};
   json["total"] = total_json(results, lowerings != LoweringsOf::none);
+  json["total_is_lower_bound"] = !results.unmodelled.empty();
   json["unmodelled"] = Json::array();
   for (const Unmodelled& node : results.unmodelled) {
     json["unmodelled"].push_back({{"name", node.name},

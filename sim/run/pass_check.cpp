@@ -59,7 +59,8 @@ class PassCheck {
     const Hardware& hardware = state_.hardware;
     Finish finish{own.relu, 0, own.clip, sum_format(hardware.array.format)};
     if (layer_->arithmetic == Arithmetic::listed && is_integer(finish.format)) {
-      finish = {own.relu, data_.sums.shift, own.clip, hardware.output_format(),
+      finish = {own.relu, data_.sums.shift, own.clip,
+                state_.plan.unit == 1 ? hardware.output_format() : Format::int32,
                 hardware.output.rounding};
     }
     return picked(output_bounds(own.conv, operands(), finish, data_.scales),
@@ -75,8 +76,7 @@ class PassCheck {
               if (is_placed(id))
                 return bounds_of(state_.memory.elements(id, view),
                                  state_.memory.coding_of(state_.plan.places[id]->buffer).scale);
-              Bounds all =
-                  state_.plan.offline[id] ? bounds_of(state_.host(id)) : product_bounds();
+              Bounds all = state_.plan.offline[id] ? bounds_of(state_.host(id)) : product_bounds();
               return view ? picked(all, *view) : std::move(all);
             }};
   }

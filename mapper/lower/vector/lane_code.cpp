@@ -45,6 +45,10 @@ Value LaneCode::operation(Op op, Value a, Value b, Value c, int bit) {
     return add({.number = std::fma(number(a), number(b), number(c)),
                 .literal = (*this)[a].literal && (*this)[b].literal && (*this)[c].literal});
   }
+  if (op == Op::less && is(b, 0) && is_product(a) && !a.negated) {
+    const auto [varying, factor, zero] = (*this)[a].inputs;
+    if (is_constant(factor) && number(factor) > 0) a = varying;
+  }
   const Section section = std::max({(*this)[a].section, (*this)[b].section, (*this)[c].section});
   Step step{Step::Kind::operation, section, op, {a, b, c}, bit};
   if (op == Op::multiply_add) {
@@ -107,6 +111,7 @@ bool LaneCode::absorbs(Value value) const {
   const auto [a, b, c] = step.inputs;
   if (step.kind != Step::Kind::operation) return false;
   if (step.op == Op::multiply_add) return is_fixed(b) && absorbs(c);
+  if (step.op == Op::select) return absorbs(b) && absorbs(c);
   return (step.op == Op::maximum || step.op == Op::minimum) && absorbs(a) && absorbs(b);
 }
 
@@ -116,8 +121,9 @@ Value LaneCode::spread(Value value, Value factor) {
   const Op op = (*this)[value].op;
   const auto [a, b, c] = (*this)[value].inputs;
   const Value second = spread(b, factor);
-  const Value result = op == Op::multiply_add ? multiply_add(a, second, spread(c, factor))
-                                              : operation(op, spread(a, factor), second);
+  const Value result = op == Op::multiply_add || op == Op::select
+                           ? operation(op, a, second, spread(c, factor))
+                           : operation(op, spread(a, factor), second);
   return value.negated ? -result : result;
 }
 

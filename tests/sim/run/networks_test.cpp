@@ -15,11 +15,9 @@
 namespace systole {
 namespace {
 
-// As the first release had it: each layer by itself.
+// Each layer by itself, as the first release and the ASV paper have them.
 Workload layers_of(const std::string& network) {
-  Workload workload = load_workload(network);
-  workload.graph = {};
-  return workload;
+  return load_workload(SYSTOLE_SOURCE_DIR "/tests/data/layer_tables/" + network + ".yaml");
 }
 
 Results mapped(const std::string& network, std::optional<Lowering> lowering = {}) {
@@ -57,6 +55,14 @@ TEST(Networks, StayNearTheRoofline) {
   EXPECT_LE(geometric_mean(transposed), 1.25);
   EXPECT_LE(std::ranges::max(transposed), 1.8);
   EXPECT_GE(std::ranges::min(transposed), 1);
+}
+
+TEST(Networks, HaveTheLayersOfTheirTables) {
+  for (const BuiltIn& network : built_ins(Catalog::workloads)) {
+    const Workload whole = load_workload(network.name), table = layers_of(network.name);
+    EXPECT_TRUE(std::ranges::equal(whole.layers, table.layers, {}, &Layer::conv, &Layer::conv))
+        << network.name;
+  }
 }
 
 // That release had unlimited ports, free commands and a DRAM without alignment or refresh.

@@ -453,11 +453,9 @@ TEST_F(Sweeps, SavesTheQuickestOfSeveralClocksWithPhysicalUnits) {
 
 TEST_F(Sweeps, SaysWhatItLeavesOutAndHowNearItCame) {
   write("s.yaml",
-        fmt::format(
-            "workloads: {}\nvary: {{array.rows: [2, 4]}}\nconstraints: {{area_mm2: {{max: 1}}}}",
-            json_string((source_ / "tests/data/onnx/dcgan_legacy/model.onnx").string())));
-  EXPECT_THAT(sweep().out,
-              AllOf(HasSubstr("1 Tanh"), ContainsRegex("have area from [0-9.]+ mm2 to")));
+        "workloads: flownet_c\nvary: {array.rows: [2, 4]}\nconstraints: {area_mm2: {max: 1}}");
+  EXPECT_THAT(sweep().out, AllOf(HasSubstr("leave out 1 unmodelled node"),
+                                 ContainsRegex("have area from [0-9.]+ mm2 to")));
 }
 
 TEST_F(Sweeps, RefusesBadInputBeforeAnyWork) {

@@ -137,12 +137,13 @@ void onnx(std::string_view bytes) { check(load_workload(saved("input.onnx", byte
 void program(std::string_view text) {
   if (may_leave_folder(text)) return;
   const ProgramFile file = read_programs(saved("input.txt", text));
-  for (const auto& [layer, saved_program, line_of, kind] : file.layers) {
+  for (const auto& [layer, saved_program, line_of] : file.layers) {
     const Int outputs = saved_program.elements(Region::output);
     if (outputs > kMostElementsRead) continue;
     validate(saved_program, file.hardware);
     const Counters counters = program_cost(saved_program, file.hardware);
-    require(counters.memory_stall_cycles() >= 0 && counters.outputs >= outputs);
+    require(counters.memory_stall_cycles() >= 0 &&
+            (!saved_program.stands_alone || counters.outputs >= outputs));
   }
 }
 
