@@ -67,6 +67,14 @@ Tensor result_of(const Pass& pass, const Place& to, const Tensor& output, const 
              : same_bits(elements, coding.format);
 }
 
+void require_exact_in_lanes(const Numbers& whole) {
+  const auto large =
+      std::ranges::find_if(whole, [](double each) { return std::abs(each) > 0x1p24; });
+  if (large == whole.end()) return;
+  throw InputError("it has {:.0f}, and the vector unit keeps whole numbers exact only up to 2^24",
+                   *large);
+}
+
 Tensor same_bits(const Tensor& tensor, Format format) {
   Tensor same(format, tensor.shape());
   std::ranges::copy(tensor.bytes(), same.bytes().begin());
@@ -81,7 +89,9 @@ Tensor& Memory::buffer(Int index) {
   Tensor made(coding_of(index).format, {plan_.buffers[index].elements});
   for (const auto& [node, from, to] : plan_.buffers[index].fills) {
     try {
-      scatter(encoded(from.gather(host_(node)), coding_of(index)), to, made);
+      Numbers numbers = from.gather(host_(node));
+      if (plan_.workload.graph[node].whole && !plan_.offline[node]) require_exact_in_lanes(numbers);
+      scatter(encoded(std::move(numbers), coding_of(index)), to, made);
     } catch (const InputError& error) {
       const auto* input = plan_.workload.graph[node].as<node::Input>();
       throw InputError("{}: {}", input ? "the input '" + input->name + "'" : "a constant",

@@ -43,6 +43,9 @@ void scatter(const Tensor& elements, const View& view, Tensor& tensor);
 // another, this throws InputError if the format cannot hold a finite number.
 Tensor encoded(Numbers numbers, const Coding& coding);
 
+// Throws InputError if a number is too large to have come through fp32 unchanged.
+void require_exact_in_lanes(const Numbers& whole);
+
 // The same bytes as elements of another format, which is as wide.
 Tensor same_bits(const Tensor& tensor, Format format);
 

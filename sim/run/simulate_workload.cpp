@@ -204,6 +204,13 @@ class Runner {
     const std::optional<Place>& place = plan_.outputs[index];
     if (!place) return host_(*graph_.outputs[index].node);
     Numbers numbers = memory_.elements(*place);
+    const GraphOutput& output = graph_.outputs[index];
+    try {
+      if (!output.type.is_floating() && !is_integer(memory_.coding_of(place->buffer).format))
+        require_exact_in_lanes(numbers);
+    } catch (const InputError& error) {
+      throw InputError("{}: the output '{}': {}", plan_.workload.name, output.name, error.what());
+    }
     for (double& number : numbers)
       number *= graph_.is_model ? memory_.coding_of(place->buffer).scale : 1;
     return numbers;

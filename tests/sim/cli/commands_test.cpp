@@ -327,7 +327,7 @@ TEST_F(CommandLine, NamesTheStepAndUnitOfAChipFailureAndRerunsItWithWaves) {
 TEST_F(CommandLine, VerifiesWithoutTheChipWhereItCannotRun) {
   std::filesystem::create_directory(folder_ / "array");
   for (const std::string file :
-       {"array_pkg", "delay", "float_pkg", "mac", "pe_row", "skew", "systolic_array"}) {
+       {"array_pkg", "centre", "delay", "float_pkg", "mac", "pe_row", "skew", "systolic_array"}) {
     std::filesystem::copy(source_ / "rtl" / (file + ".sv"), folder_ / "array");
   }
   for (const auto& [words, cause] : {std::pair{"--rtl-dir array", "array has no systole.sv"},

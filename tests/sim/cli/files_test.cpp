@@ -139,7 +139,8 @@ TEST_F(CommandLine, ReplaysWhatItSaved) {
        {"--lowering zero_insert", "--lowering shared",
         "--lowering scatter --set array.format=fp16 --set array.dataflow=os"}) {
     const std::string run = "run net.yaml --hw tiny.yaml --trace program " + options;
-    const Json first = report(run + " --engine transaction --out a");
+    Json first = report(run + " --engine transaction --out a");
+    first["total"]["floor_bytes"] = 0;  // which only the network knows
     const Json again = report("replay a/program.txt --engine cycle --out b --trace program");
     EXPECT_EQ(again["total"], first["total"]) << options;
     EXPECT_EQ(again["hardware"], first["hardware"]);
@@ -229,7 +230,7 @@ TEST_F(Browser, DrawsEveryChartWithoutErrorsOrRequests) {
   write_named_layers(hostile_names_);
   const Json all{"cycles", "energy", "roofline", "lowerings", "timeline", "kernel", "tiles"};
   for (const std::string words :
-       {"compare names.yaml", "run gcnet",
+       {"compare names.yaml", "run unet_572",
         "verify net.yaml --hw tiny.yaml --lowering subconv --trace program"}) {
     const Json json = report(words + " --out o");
     const Json found = probe();

@@ -121,7 +121,7 @@ TEST_F(Outputs, AreComparedWithThoseExpected) {
   EXPECT_THAT(run("y = Abs(x)", "--expect all.npz").err, HasSubstr("has no output 'mix'"));
 }
 
-TEST_F(Outputs, WideInputsKeepAllTheirDigits) {
+TEST_F(Outputs, WholeNumbersThatALaneWouldRoundAreRefused) {
   // In Fortran's order, so the rows are {2^40 + 1, 2^40 + 3} and {2^40 + 2, 2^40 + 4}.
   const std::string header = "{'descr': '<i8', 'fortran_order': True, 'shape': (2, 2), }\n";
   std::string file = fmt::format("\x93NUMPY\1{}{:c}{}{}", '\0', header.size(), '\0', header);
@@ -130,8 +130,14 @@ TEST_F(Outputs, WideInputsKeepAllTheirDigits) {
   write("m.onnx", onnx_model("(int64[2,2] x) => (float[] y) <int64 eight = {8}, float[2,1] w = {1, "
                              "10}> { a = Mod(x, eight) b = Cast<to = 1>(a) y = MatMul(b, w) }")
                       .SerializeAsString());
-  ASSERT_EQ(systole("run m.onnx --engine transaction " + save_).status, 0);
-  EXPECT_THAT(saved().values(), ElementsAre(31, 42));
+  EXPECT_THAT(systole("run m.onnx --engine transaction " + save_).err,
+              HasSubstr("the input 'x': it has 1099511627777, and"));
+
+  write_npy(folder_ / "x.npy", Tensor(Format::int32, {1}, {{4097}}));
+  write("m.onnx", onnx_model("(int32[1] x) => (int32[] y) { y = Mul(x, x) }").SerializeAsString());
+  EXPECT_THAT(systole("run m.onnx --engine transaction " + save_).err,
+              HasSubstr("the output 'y': it has 1678540"));
+  EXPECT_FALSE(exists(folder_ / "y.npy"));
 }
 
 TEST_F(Outputs, MinAndMaxKeepANaN) {
