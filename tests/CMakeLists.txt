@@ -7,7 +7,6 @@ add_compile_options(-O0)
 set(test_cache XDG_CACHE_HOME=${PROJECT_SOURCE_DIR}/.cache)
 
 add_subdirectory(support)
-add_custom_target(test_programs)
 
 # Makes one test program from the sources in the current folder, linked to the given libraries.
 # Test suites whose names start with `Long` run only under `scripts/test --long`.
@@ -15,10 +14,9 @@ function(systole_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE systole::test_support ${ARGN})
-  add_dependencies(test_programs test_${name})
   add_test(NAME ${name} COMMAND test_${name} --gtest_filter=-Long*:*/Long*)
   add_test(NAME ${name}_long COMMAND test_${name} --gtest_filter=Long*:*/Long* CONFIGURATIONS long)
-  set_tests_properties(${name} ${name}_long PROPERTIES ENVIRONMENT ${test_cache} LABELS program)
+  set_tests_properties(${name} ${name}_long PROPERTIES ENVIRONMENT ${test_cache})
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS mapper/*/CMakeLists.txt sim/*/CMakeLists.txt

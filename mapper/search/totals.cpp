@@ -21,9 +21,11 @@ struct Stored {
   Int unit = 1;  // the bytes of an access
   Int step = 1;  // between the indices of a tile
   Spacing spacing = Spacing::dense;
-  Int gap = 0;  // bytes after the last index
-  Int places = burst / std::gcd(burst, inner_bytes);  // in a burst, at which an index can start
-  Int grain = std::gcd(burst, whole* inner_bytes);    // the bytes between those of index 0
+  Int gap = 0;      // bytes after the last index
+  Int between = 0;  // bytes between two indices, along W
+  Int places =
+      burst / std::gcd(burst, inner_bytes + between);     // in a burst, at which an index can start
+  Int grain = std::gcd(burst, whole* inner_bytes + gap);  // the bytes between those of index 0
 };
 
 void add_bursts(Extents& extents, Int extent, Int count, const Stored& stored) {
@@ -43,14 +45,13 @@ void add_bursts(Extents& extents, Int extent, Int count, const Stored& stored) {
   extents.padded_bytes += 1.0 * count * least;
   const double units = stored.step > 1 ? followed * ceil_div(stored.inner_bytes, stored.unit)
                        : extent < stored.whole || stored.gap > 0 ? ceil_div(bytes, stored.unit)
-                                               : 0;
+                                                                 : 0;
   extents.accesses += count * std::max(units, 1.0 * bytes / stored.unit);
   extents.runs += 1.0 * count * (stored.step > 1 ? followed : extent > 0 && extent < stored.whole);
   extents.isolated += isolated ? count : 0;
   extents.spanned_bytes += 1.0 * count * std::min(padded, pitch);
   extents.followed += 1.0 * count * followed;
-  if (stored.step == 1 && stored.spacing == Spacing::dense)
-    extents.cycled += 1.0 * count * (followed - followed % stored.places);
+  if (stored.step == 1) extents.cycled += 1.0 * count * (followed - followed % stored.places);
   const Int grain = stored.grain;
   extents.mean_bytes +=
       1.0 * count *
@@ -109,7 +110,8 @@ bool has_grouped_pixels(const Convolution& conv) { return !conv.matmul && conv.g
 }  // namespace
 
 Int pixel_gap(const PlacedLayer& layer, Region region) {
-  const LayerDims dims = dims_of(layer.conv, region), strides = (region == Region::input ? layer.input : layer.output).strides;
+  const LayerDims dims = dims_of(layer.conv, region),
+                  strides = (region == Region::input ? layer.input : layer.output).strides;
   const int first = has_grouped_pixels(layer.conv) ? kAxes : kAxes + 1;
   Int span = 1;
   for (int dim = first; dim <= kAxes + 1; ++dim) span += (dims[dim] - 1) * strides[dim];
@@ -131,7 +133,9 @@ Spacing spacing_of(const PlacedLayer& layer, Region region, const Hardware& hard
   for (std::size_t dim = dims.size(); dim-- > 0;) {
     if (dims[dim] == 1) continue;
     const Int stride = storage.strides[dim];
-    if (stride < inside || (dim + 1 == dims.size() && stride > 1)) return Spacing::scattered;
+    const bool in_pixel = static_cast<int>(dim) >=
+                          (region == Region::weight || layer.conv.matmul ? kAxes + 1 : kAxes);
+    if (stride < inside || (in_pixel && stride > inside)) return Spacing::scattered;
     in_step &= (stride - dense[dim]) * width % hardware.dram.burst == 0;
     inside = stride * dims[dim];
   }
@@ -146,6 +150,9 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
   Int output_bytes = pixel_groups * conv.filters * bytes_of(hardware.output_format());
   const Spacing inputs = spacing_of(layer.placed(), Region::input, hardware);
   const Spacing outputs = spacing_of(layer.placed(), Region::output, hardware);
+  const Int input_gap = pixel_gap(layer.placed(), Region::input) * bytes_of(hardware.array.format);
+  const Int output_gap =
+      pixel_gap(layer.placed(), Region::output) * bytes_of(hardware.output_format());
 
   for (int index = kAxes - 1; index >= 0; --index) {
     const LoweredAxis& lowered = layer.axes()[index];
@@ -154,7 +161,9 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
                        hardware.dram.burst,
                        dma.load_unit,
                        lowered.input_view().step,
-                       inputs};
+                       inputs,
+                       0,
+                       index + 1 == kAxes ? input_gap : 0};
     Axis& axis = axes_[index];
     axis.sizes = candidates(lowered.cells(), hardware.array);
     axis.runs.reserve(axis.sizes.size());
@@ -172,7 +181,9 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
                           hardware.dram.burst,
                           dma.store_unit,
                           all ? 1 : lowered.phases()[0].output.per_position,
-                          outputs};
+                          outputs,
+                          0,
+                          index + 1 == kAxes ? output_gap : 0};
       axis.views.emplace_back(axis.sizes.size(), [&](Int candidate) {
         if (axis.exact[candidate]) {
           return axis_totals(axis.runs[candidate], phase_class, all, has_taps, input, output);
@@ -198,35 +209,46 @@ SpatialTables::SpatialTables(const LoweredLayer& layer, const Hardware& hardware
 }
 
 SplitTable SplitTable::of_groups(const PlacedLayer& layer, Int fused, const Hardware& hardware) {
-  return {group_candidates(layer.conv.groups, fused, hardware.array), {layer.conv.channels, layer.conv.filters},
+  return {group_candidates(layer.conv.groups, fused, hardware.array),
+          {layer.conv.channels, layer.conv.filters},
           {spacing_of(layer, Region::input, hardware), spacing_of(layer, Region::output, hardware)},
-          {pixel_gap(layer, Region::input), pixel_gap(layer, Region::output)}, hardware};
+          {pixel_gap(layer, Region::input), pixel_gap(layer, Region::output)},
+          hardware};
 }
 
 SplitTable SplitTable::of_channels(const PlacedLayer& layer, const Hardware& hardware) {
-  return {candidates(layer.conv.channels, hardware.array), {1, 1}, {spacing_of(layer, Region::input, hardware)},
-          {has_grouped_pixels(layer.conv) ? 0 : pixel_gap(layer, Region::input)}, hardware};
+  return {candidates(layer.conv.channels, hardware.array),
+          {1, 1},
+          {spacing_of(layer, Region::input, hardware)},
+          {has_grouped_pixels(layer.conv) ? 0 : pixel_gap(layer, Region::input)},
+          hardware};
 }
 
 SplitTable SplitTable::of_filters(const PlacedLayer& layer, const Hardware& hardware) {
-  return {candidates(layer.conv.filters, hardware.array), {1, 1},
-          {spacing_of(layer, Region::weight, hardware), spacing_of(layer, Region::output, hardware)},
-          {0, has_grouped_pixels(layer.conv) ? 0 : pixel_gap(layer, Region::output)}, hardware};
+  return {
+      candidates(layer.conv.filters, hardware.array),
+      {1, 1},
+      {spacing_of(layer, Region::weight, hardware), spacing_of(layer, Region::output, hardware)},
+      {0, has_grouped_pixels(layer.conv) ? 0 : pixel_gap(layer, Region::output)},
+      hardware};
 }
 
-SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings, std::array<Int, 2> gaps, const Hardware& hardware)
+SplitTable::SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner,
+                       std::array<Spacing, 2> spacings, std::array<Int, 2> gaps,
+                       const Hardware& hardware)
     : array_(hardware.array), sizes_(std::move(sizes)) {
   const Int whole = sizes_.back();
   const DmaRates dma(hardware);
   const Stored operand{
-      whole,      inner[0] * bytes_of(array_.format), hardware.dram.burst, dma.load_unit, 1,
+      whole,       inner[0] * bytes_of(array_.format), hardware.dram.burst, dma.load_unit, 1,
       spacings[0], gaps[0] * bytes_of(array_.format)};
   const Stored output{whole,
                       inner[1] * bytes_of(hardware.output_format()),
                       hardware.dram.burst,
                       dma.store_unit,
                       1,
-                      spacings[1], gaps[1] * bytes_of(hardware.output_format())};
+                      spacings[1],
+                      gaps[1] * bytes_of(hardware.output_format())};
   const Geometry geometry(hardware);
   totals_ = MinTree<SplitTotals>(sizes_.size(), [&](Int candidate) {
     SplitTotals totals;

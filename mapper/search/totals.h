@@ -13,8 +13,8 @@ namespace systole {
 // How much of what holds for a dense tensor's bursts also holds for one that lies otherwise.
 enum class Spacing {
   dense,     // all, since any gaps are of whole bursts
-  gapped,    // that its runs fill whole bursts, but not where in a burst they start
-  scattered  // none, since its dimensions lie in another order
+  gapped,    // all but where a burst cuts a pixel, since there are gaps between pixels
+  scattered  // none, since its dimensions lie in another order, or a pixel has gaps
 };
 Spacing spacing_of(const PlacedLayer& layer, Region region, const Hardware& hardware);
 // The elements between one pixel's last channel and the next pixel's first, at least.
@@ -118,8 +118,8 @@ class SplitTable {
  private:
   // `inner` counts the elements inside one index of the loop, in operands and in outputs, and
   // `gaps` those after its last.
-  SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings, std::array<Int, 2> gaps,
-             const Hardware& hardware);
+  SplitTable(std::vector<Int> sizes, std::array<Int, 2> inner, std::array<Spacing, 2> spacings,
+             std::array<Int, 2> gaps, const Hardware& hardware);
 
   const ArrayConfig& array_;
   std::vector<Int> sizes_;

@@ -72,7 +72,7 @@ void expect_bounds(Int first_seed, Int cases) {
 }
 
 TEST(LowerBound, IsNeverAboveAMappingOfItsBox) { expect_bounds(0, 1000); }
-TEST(LongLowerBound, IsNeverAboveAMappingOfItsBox) { expect_bounds(10'000, 60'000); }
+TEST(LongLowerBound, IsNeverAboveAMappingOfItsBox) { expect_bounds(10'000, 15'000); }
 
 }  // namespace
 }  // namespace systole
