@@ -41,7 +41,8 @@ void ArrayWork::add(const Compute& product, RealElements real, Int times) {
     const Dimension across = on_rows ? place.rows : place.cols;
     const auto along =
         static_cast<Dimension>(3 - static_cast<int>(lacking) - static_cast<int>(across));
-    const Int extra = extra_turns(product, static_cast<Matrix>(lacking), array_, geometry_, listed_addresses_);
+    const Int extra =
+        extra_turns(product, static_cast<Matrix>(lacking), array_, geometry_, listed_addresses_);
     met_conflicts_ |= extra > 0;
     Int waits = extra;
     if (lacking == k) {

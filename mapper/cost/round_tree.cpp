@@ -45,7 +45,8 @@ void RoundTree::find_shifts() {
     return tensor;
   };
   add(placed_.input, hardware_.array.format, per_channel_);
-  for (int axis = 0; axis < kAxes; ++axis) per_pixel_[axis].bytes[kInput] *= layer_.axes()[axis].input_view().step;
+  for (int axis = 0; axis < kAxes; ++axis)
+    per_pixel_[axis].bytes[kInput] *= layer_.axes()[axis].input_view().step;
   const Int weight_bytes = placed_.packed_weights ? 0 : geometry_.operand_bytes;
   per_group_.bytes[kWeight] = placed_.weight.strides[0] * weight_bytes;
   per_channel_.bytes[kWeight] = placed_.weight.strides[kAxes] * weight_bytes;

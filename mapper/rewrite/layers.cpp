@@ -38,10 +38,12 @@ NodeId summed_taps(GraphBuilder& graph, NodeId weights, Int taps, Int factor, In
   const Int row = taps * inner + 2 * margin;
   const auto part = [&](Int first, Int count) { return View{{outer, count}, {row, 1}, first}; };
   const NodeId zero = graph.constant(0);
-  const NodeId padded = factor == 1 ? weights : graph.add(
-      {node::Assemble{{part(0, margin), part(margin, taps * inner), part(row - margin, margin)}},
-       {zero, weights, zero},
-       outer * row});
+  const NodeId padded =
+      factor == 1 ? weights
+                  : graph.add({node::Assemble{{part(0, margin), part(margin, taps * inner),
+                                               part(row - margin, margin)}},
+                               {zero, weights, zero},
+                               outer * row});
   const View windows{{outer, taps + factor - 1, inner, factor},
                      {row, -inner, 1, inner},
                      (taps - 1) * inner + margin};

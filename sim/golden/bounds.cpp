@@ -44,7 +44,7 @@ Interval32 sum(double low, double high, double magnitude, double share, bool who
 Interval32 truth(bool surely, bool maybe) { return {surely ? 1.0F : 0.0F, maybe ? 1.0F : 0.0F}; }
 
 template <Function function>
-Interval32 pointwise( Interval32 a, Interval32 b, Interval32 c, bool whole) {
+Interval32 pointwise(Interval32 a, Interval32 b, Interval32 c, bool whole) {
   using enum Function;
   if (function == select && !is_anything(a) && (!holds_zero(a) || a.low == a.high))
     return holds_zero(a) ? c : b;
@@ -86,11 +86,13 @@ using Argument = std::span<const Interval32>;
 template <Function function>
 void pointwise_loop(Argument a, Argument b, Argument c, bool whole, Bounds& result) {
   const auto at = [](Argument all, std::size_t index) { return all[all.size() == 1 ? 0 : index]; };
-  for (std::size_t i = 0; i < result.size(); ++i) result[i] = pointwise<function>(at(a, i), at(b, i), at(c, i), whole);
+  for (std::size_t i = 0; i < result.size(); ++i)
+    result[i] = pointwise<function>(at(a, i), at(b, i), at(c, i), whole);
 }
 constexpr auto kLoops = []<int... each>(std::integer_sequence<int, each...>) {
   return std::array{pointwise_loop<static_cast<Function>(each)>...};
-}(std::make_integer_sequence<int, static_cast<int>(Function::erf) + 1>());
+}
+(std::make_integer_sequence<int, static_cast<int>(Function::erf) + 1>());
 
 Interval32 reduce(Function function, std::span<const Interval32> run, bool whole) {
   if (std::ranges::any_of(run, is_anything)) return kAnything;
@@ -117,9 +119,10 @@ class Evaluator {
   // Each call is one of the node's readers, and the last frees its bounds.
   std::shared_ptr<const Bounds> take(NodeId id) {
     auto& [readers, kept] = nodes_.at(id);
-    if (!kept)
+    if (!kept) {
       kept = std::make_shared<const Bounds>(known_.has(id) ? known_.get(id, nullptr)
                                                            : computed(graph_[id]));
+    }
     return --readers == 0 ? std::move(kept) : kept;
   }
 
@@ -142,10 +145,14 @@ class Evaluator {
     Bounds result(node.size);
     if (const auto* each = node.as<node::Reduce>()) {
       const std::size_t run = first.size() / node.size;
-      for (Int i = 0; i < node.size; ++i) result[i] = reduce(each->function, {&first[i * run], run}, whole);
+      for (Int i = 0; i < node.size; ++i)
+        result[i] = reduce(each->function, {&first[i * run], run}, whole);
     } else {
-      const auto at = [&](std::size_t index) { return std::span(*arguments[std::min(index, arguments.size() - 1)]); };
-      kLoops[static_cast<int>(std::get<node::Pointwise>(node.kind).function)](at(0), at(1), at(2), whole, result);
+      const auto at = [&](std::size_t index) {
+        return std::span(*arguments[std::min(index, arguments.size() - 1)]);
+      };
+      kLoops[static_cast<int>(std::get<node::Pointwise>(node.kind).function)](at(0), at(1), at(2),
+                                                                              whole, result);
     }
     return result;
   }

@@ -17,7 +17,9 @@ struct Interval32 {
   float low, high;
 
   // No narrower than from `low` less `slack` to `high` plus it.
-  static Interval32 around(double low, double high, double slack = 0) { return {below(low - slack), -below(-high - slack)}; }
+  static Interval32 around(double low, double high, double slack = 0) {
+    return {below(low - slack), -below(-high - slack)};
+  }
 
  private:
   static float below(double exact) {

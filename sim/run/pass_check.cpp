@@ -73,9 +73,10 @@ class PassCheck {
               return is_placed(id) || state_.plan.offline[id] || graph_[id].as<node::Product>();
             },
             [=, this](NodeId id, const View* view) {
-              if (is_placed(id))
+              if (is_placed(id)) {
                 return bounds_of(state_.memory.elements(id, view),
                                  state_.memory.coding_of(state_.plan.places[id]->buffer).scale);
+              }
               Bounds all = state_.plan.offline[id] ? bounds_of(state_.host(id)) : product_bounds();
               return view ? picked(all, *view) : std::move(all);
             }};

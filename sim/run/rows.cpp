@@ -59,7 +59,8 @@ std::vector<LayerResult> rows_of(const std::shared_ptr<const Plan>& plan,
   // A copy that is no node's own work is named for what follows it, or else for what made it.
   for (Int index = std::ssize(rows) - 1; index >= 0; --index) {
     const Pass& pass = plan->passes[index];
-    const bool copies = pass.nodes.empty() && !graph[pass.root].as<node::Assemble>() && !graph[pass.root].as<node::Rearrange>();
+    const bool copies = pass.nodes.empty() && !graph[pass.root].as<node::Assemble>() &&
+                        !graph[pass.root].as<node::Rearrange>();
     owners[index] = graph[pass.layer() ? pass.layer()->product : telling_node(graph, pass)].owner;
     if ((copies || owners[index] < 0) && index + 1 < std::ssize(rows))
       owners[index] = owners[index + 1];

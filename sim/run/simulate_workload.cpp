@@ -16,9 +16,10 @@ namespace {
 // What the user should know of a pass that only feeds the chosen ones. Theirs is in the report.
 std::string trouble(const LayerRun& run, const Finish& finish) {
   for (const EngineResult& each : run.trial.engines) {
-    if (each.saturated > 0)
+    if (each.saturated > 0) {
       return fmt::format("{} of its outputs saturated in {}", each.saturated,
                          name_of(finish.format));
+    }
     if (each.check == Check::failed) return "its check failed: " + each.failure;
   }
   return "";
@@ -122,9 +123,10 @@ class Runner {
             {},
             engines.run(program_of(*task.result, hardware_), task.layer, {}, mapped.counters, {})};
       }
-      if (!task.result)
+      if (!task.result) {
         require_computable(
             task.layer, program_of(*task.pass, mapped, task.pass->finish(), hardware_), hardware_);
+      }
       const PassData data = data_of(*task.pass, state_, task.feeds);
       const Pass pass = with_scales(*task.pass, plan_, memory_.codings(), data.sums);
       Golden golden{[&](const Tensor& made) { return check_pass(pass, data, made, state_); }};

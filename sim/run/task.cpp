@@ -34,9 +34,10 @@ std::vector<Task> tasks_of(Results& results, const SimulateOptions& options,
   }
   for (const std::size_t index : options.graph_outputs) {
     const GraphOutput& output = workload.graph.outputs[index];
-    if (!output.node)
+    if (!output.node) {
       throw InputError("{}: the output '{}' cannot be saved or compared, because {}", workload.name,
                        output.name, output.gap);
+    }
     require_true(workload, host, *output.node, fmt::format("the output '{}'", output.name));
     if (const std::optional<Place>& place = plan.outputs[index])
       needed[place->buffer] = kept[place->buffer] = true;
@@ -73,9 +74,10 @@ std::vector<Task> tasks_of(Results& results, const SimulateOptions& options,
 
   std::vector<Int> writers(plan.buffers.size(), -1);
   for (Task& task : tasks) {
-    if (task.heard)
+    if (task.heard) {
       require_true(workload, host, task.pass->root,
                    fmt::format("the output of layer '{}'", task.layer.name));
+    }
     for (const Int buffer : task.pass->reads)
       task.after = std::max(task.after, results.has_values() ? writers[buffer] : -1);
     writers[task.pass->output.buffer] = &task - tasks.data();

@@ -27,7 +27,7 @@ void narrow(std::span<const double> values, std::byte* elements) {
   for (const double value : values) {
     auto stored = static_cast<Stored>(Limits::is_integer ? 0 : value);
     if (Limits::is_integer && !std::isnan(value)) {
-      stored = value >= Limits::max()
+      stored = value >= static_cast<double>(Limits::max())
                    ? Limits::max()
                    : static_cast<Stored>(std::max<double>(std::rint(value), Limits::lowest()));
     }

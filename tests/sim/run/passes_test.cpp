@@ -106,9 +106,10 @@ TEST(Passes, TheFirstThatIsWrongFailsAlone) {
 
 TEST(Passes, ALongChainIsCutToFitKernels) {
   std::string entries;
-  for (int i = 1; i <= 300; ++i)
+  for (int i = 1; i <= 300; ++i) {
     entries +=
         fmt::format("{{name: x{}, op: sin, from: x{}}},\n", i, i > 1 ? std::to_string(i - 1) : "");
+  }
   EXPECT_THAT(checked(after_input(entries)).layers,
               testing::SizeIs(testing::AllOf(testing::Gt(40), testing::Lt(110))));
 }
