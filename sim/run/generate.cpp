@@ -141,7 +141,7 @@ Finish nominal_finish(const Layer& layer, const Hardware& hardware, bool has_fed
 LayerData layer_data(const Layer& layer, const Hardware& hardware, std::uint64_t seed, Fed fed) {
   const Convolution& conv = layer.conv;
   const Format format = hardware.array.format;
-  auto& [input, weight, bias, feeds, spare_bits] = fed;
+  auto [input, weight, bias, feeds, spare_bits] = std::move(fed);
   LayerData data{{}, nominal_finish(layer, hardware)};
   if (input && (weight || layer.weight) && !layer.shift) data.finish.shift = 0;
   if (!input && (input = read(layer.input, format)))
