@@ -21,11 +21,13 @@ void expect_closed_form(Int first_seed, Int cases) {
     const Mapping mapping = random.mapping(conv);
     const PlacedLayer layer = seed % 2 == 0 ? conv : random_placement(random, conv, hardware);
     std::optional<MappedLayer> mapped;
-    while (!mapped) try {
+    while (!mapped) {
+      try {
         mapped = apply_mapping(layer, hardware, mapping);
       } catch (const InputError&) {
         hardware.scratchpad.bytes *= 3;
       }
+    }
     if (mapped->rounds > 3000) continue;
     SCOPED_TRACE(
         fmt::format("{} {}\n{}\n{}", seed, describe(conv), describe(hardware), describe(mapping)));

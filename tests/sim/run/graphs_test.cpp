@@ -54,12 +54,14 @@ void expect_agreement(Int seed, Reached& reached) {
   hardware.output = {};
   if (random.one_in(2)) hardware.vector.lanes = random.between(1, 8);
   std::optional<Results> results;
-  for (Int tries = 0; !results; ++tries) try {
+  for (Int tries = 0; !results; ++tries) {
+    try {
       results = map_workload(workload, hardware);
     } catch (const InputError& error) {
       ASSERT_LT(tries, 8) << error.what();
       hardware.scratchpad.bytes *= 2;
     }
+  }
   SCOPED_TRACE(describe(hardware));
 
   std::vector<Numbers> outputs;
