@@ -61,8 +61,8 @@ void write_mappings(const std::filesystem::path& path, std::span<const SavedMapp
   write(fmt::format(
       "# Edit this file and run it with --mapping. A layer that it leaves out is searched for.\n"
       "# sub_kernels and rounds follow from the rest, and are not read.\n"
-      "version: {}\nlayers:\n",
-      kVersion));
+      "version: {}\nlayers:{}\n",
+      kVersion, mappings.empty() ? " []" : ""));
   for (const auto& [layer, mapping, sub_kernels, rounds] : mappings) {
     const Mapping::Tile& tile = mapping.tile;
     const std::string counts = fmt::to_string(fmt::join(mapping.filters, ", "));

@@ -134,6 +134,16 @@ TEST_F(CommandLine, ReportsWhatASharedBankCosts) {
             layer["scratchpad_sharing"]);
 }
 
+TEST_F(CommandLine, OpensWhatItSavedOfAWorkloadWithoutLayers) {
+  write("pool.yaml",
+        "layers: [{name: x, op: input, shape: [1, 4, 8, 8]}, {name: p, op: max_pool, from: x, "
+        "kernel: 2}]");
+  const Json first = report("run pool.yaml --save-mapping m.yaml --out a --trace program");
+  EXPECT_EQ(report("run pool.yaml --mapping m.yaml")["total"], first["total"]);
+  EXPECT_EQ(report("replay a/program.txt --engine cycle")["total"]["cycles"],
+            first["total"]["cycles"]);
+}
+
 TEST_F(CommandLine, ReplaysWhatItSaved) {
   for (const std::string options :
        {"--lowering zero_insert", "--lowering shared",

@@ -74,7 +74,7 @@ void expect_lockstep(const ArrayConfig& config, const RtlOptions& options) {
     for (OperandPort* port : {&inputs.rows, &inputs.cols}) {
       for (std::byte& byte : port->elements) byte = static_cast<std::byte>(random());
       for (std::uint8_t& valid : port->valid) valid = random() % 4 != 0;
-      if (config.format == int8) port->zero = static_cast<std::int8_t>(random());
+      if (config.format == int8) port->zero = static_cast<int>(random() % 256) - 128;
     }
     inputs.beat = random() % 4 != 0;
     inputs.swap = cycle >= last_swap + config.rows && random() % 2 == 0;
