@@ -6,7 +6,7 @@ const byId = (id) => document.getElementById(id);
 
 // Okabe and Ito's colours, which stay apart for colour-blind readers, and two more greys.
 const PALETTE = ['#0072b2', '#56b4e9', '#e69f00', '#009e73', '#cc79a7', '#f0e442', '#d55e00', '#7f8c99',
-  '#1f2933', '#c5ccd3'];
+  '#1f2933', '#7b3294', '#c5ccd3'];
 const colour = (index) => PALETTE[index % PALETTE.length];
 
 const grouped = (value) => value.toLocaleString('en-US');
