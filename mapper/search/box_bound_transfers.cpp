@@ -82,7 +82,7 @@ BoxBound::Traffic BoxBound::add_inputs(const Views& own, double times, double& o
 BoxBound::Traffic BoxBound::add_epilogue(const Moved& outputs, double moves, PieceWork& to) {
   const double elements = outputs.bytes / output_width_, lanes = of_.geometry_.vector_lanes;
   double blocks = elements / lanes;
-  if (epilogue_.channel_bytes > 0 && (conv_.groups == 1 || conv_.matmul)) {
+  if (epilogue_.channel_bytes > 0 && conv_.groups == 1) {
     blocks = elements / conv_.filters * filters_.blocks;
   }
   to.vector = moves * epilogue_.start + blocks * epilogue_.instructions;

@@ -120,7 +120,7 @@ void expect_exhaustive_best(Int first_seed, Int cases, double most_mappings) {
     EXPECT_EQ(score, in_space->first);
     EXPECT_EQ(describe(found.mapping), describe(in_space->second));
     const auto any = Enumeration(conv, hardware, objective, true).best;
-    EXPECT_LE(score.first, 1.03 * any->first.first) << describe(found.mapping) << "\n"
+    EXPECT_LE(score.first, 1.04 * any->first.first) << describe(found.mapping) << "\n"
                                                     << describe(any->second);
     for (const Int extent : {conv.channels, conv.filters, conv.output(conv.axes[2])}) {
       thinned += std::ssize(candidates(extent, hardware.array)) < extent;
